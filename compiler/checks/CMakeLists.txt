@@ -11,6 +11,7 @@ pwc_library(pwc_checks
     id_clashes.cpp
     misaligned_instances.cpp
     missed_deadlines.cpp
+    missing_names.cpp
     no_name_node.cpp
     similar_products.cpp
     similar_uri.cpp

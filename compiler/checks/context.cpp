@@ -38,7 +38,16 @@ Context::Context(const ir::Program& program, const project::Project& project,
       plan(program.plan()),
       graph(plan),
       deadlocks(dependencies::find_deadlocks(
-          graph, [&](dependencies::Use need) { return may_preexist(program, need); })) {}
+          graph, [&](dependencies::Use need) { return may_preexist(program, need); })),
+      missing_products(program.missing_jobs().products) {}
+
+bool Context::may_be_made_elsewhere(const dependencies::Demand& demand) const {
+  const auto is_missing = [&](plan::TextId text) {
+    return missing_products.may_include(plan::skeleton_of(plan.expressions, text));
+  };
+  return !program.is_complete() &&
+         (is_missing(demand.written) || is_missing(demand.series.entry.text));
+}
 
 source::Location Context::place_of_need(dependencies::Use use) const {
   return program.origin(use.job).needs[use.index];

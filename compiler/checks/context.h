@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "compiler/checks/missing_names.h"
 #include "compiler/dependencies/deadlocks.h"
 #include "compiler/dependencies/graph.h"
 #include "compiler/dependencies/timings.h"
@@ -27,6 +28,12 @@ struct Context {
   const plan::Plan& plan;
   dependencies::Graph graph;
   std::vector<dependencies::Deadlock> deadlocks;
+
+  MissingNames missing_products;
+
+  // A job that a mistake keeps out of the program may make what is needed. Any finding about who
+  // makes it, or when, is then held back.
+  bool may_be_made_elsewhere(const dependencies::Demand& demand) const;
 
   source::Location place_of_need(dependencies::Use use) const;
   source::Location place_of_product(dependencies::Use use) const;

@@ -12,10 +12,6 @@
 namespace pwc::checks {
 namespace {
 
-bool waits_for_later_date(const dependencies::Wait& wait) {
-  return wait.producer.moment.day > wait.run.moment.day;
-}
-
 // A wait for a later date is the likeliest to be the mistake.
 void start_at_likeliest_mistake(const Context& context, WaitPath& path) {
   const auto start = std::ranges::min_element(path, {}, [&](const dependencies::Wait& wait) {
@@ -48,8 +44,7 @@ std::string when_runs_meet(const Context& context, const WaitPath& path) {
 
 void check_cycle(const Context& context, diagnostics::Diagnostics& out) {
   for (WaitPath& path : distinct_paths(context, dependencies::Deadlock::Kind::Cycle)) {
-    // A missing job could make the product sooner, and then nothing would wait for a later date.
-    if (!context.program.is_complete() && std::ranges::any_of(path, waits_for_later_date)) {
+    if (may_be_met_sooner(context, path)) {
       continue;
     }
     start_at_likeliest_mistake(context, path);

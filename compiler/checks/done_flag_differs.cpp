@@ -81,7 +81,8 @@ void check_done_flag_differs(const Context& context, diagnostics::Diagnostics& o
   std::map<std::pair<source::Location, plan::DoneFlag>, diagnostics::Diagnostic*> findings;
 
   for (const dependencies::Demand& demand : context.graph.demands()) {
-    if (!context.is_coordinator(demand.users.front().job)) {
+    if (!context.is_coordinator(demand.users.front().job) ||
+        context.may_be_made_elsewhere(demand)) {
       continue;
     }
 

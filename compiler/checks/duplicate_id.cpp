@@ -177,7 +177,8 @@ void report_clashes(const Context& context, const std::vector<IdClash>& clashes,
 void check_coordinator_names(const Context& context, Diagnostics& out) {
   std::map<std::string_view, std::vector<plan::JobId>> by_name;
   for (std::size_t number = 0; number < context.plan.jobs.size(); ++number) {
-    if (const auto job = static_cast<plan::JobId>(number); context.is_coordinator(job)) {
+    if (const auto job = static_cast<plan::JobId>(number);
+        context.is_coordinator(job) && !context.program.origin(job).is_id_in_doubt) {
       by_name[context.name_of(job)].push_back(job);
     }
   }
@@ -209,6 +210,11 @@ void check_coordinator_names(const Context& context, Diagnostics& out) {
 
 void check_duplicate_id(const Context& context, Diagnostics& out) {
   std::vector<IdClash> clashes = find_id_clashes(context.plan);
+  std::erase_if(clashes, [&](const IdClash& clash) {
+    return context.program.origin(clash.first.job).is_id_in_doubt ||
+           context.program.origin(clash.second.job).is_id_in_doubt;
+  });
+
   if (!clashes.empty()) {
     drop_steps_of_clashing_jobs(clashes);
     report_copied_files(context, clashes, out);

@@ -9,6 +9,10 @@ namespace pwc::checks {
 
 void check_endless_wait(const Context& context, diagnostics::Diagnostics& out) {
   for (const WaitPath& path : distinct_paths(context, dependencies::Deadlock::Kind::Endless)) {
+    if (may_be_met_sooner(context, path)) {
+      continue;
+    }
+
     const std::string message =
         fmt::format("each run of `{}` waits for a later one, so none starts: {} -> ...",
                     context.name_of(path.front().run.job), describe_path(context, path));

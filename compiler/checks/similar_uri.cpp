@@ -31,6 +31,7 @@ std::string bare_path(const Context& context, const dependencies::Series& series
 
 bool is_outside_feed(const Context& context, const Demand& demand) {
   return demand.is_data && !demand.match->has_links() && demand.match->misses.empty() &&
+         !context.may_be_made_elsewhere(demand) &&
          !plan::comes_from_outside(context.plan,
                                    plan::skeleton_of(context.plan.expressions, demand.written));
 }

@@ -84,10 +84,11 @@ void check_run_patterns(const Context& context, diagnostics::Diagnostics& out) {
   }
 
   const std::vector<std::string> usual = usual_patterns(context.plan);
+  const MissingNames missing_ids(context.program.missing_jobs().ids);
   std::size_t reported = 0;
 
   for (std::size_t index = 0; index < written.size(); ++index) {
-    if (matches[index]) {
+    if (matches[index] || missing_ids.may_include(written[index].text)) {
       continue;
     }
 
@@ -130,9 +131,12 @@ bool is_ever_needed(const plan::Plan& plan, const std::string& pattern) {
 void check_awaited_patterns(const Context& context, diagnostics::Diagnostics& out) {
   const project::Settings& settings = context.project.settings;
 
+  const MissingNames missing_needs(context.program.missing_jobs().needs);
+
   std::vector<std::size_t> unmatched;
   for (std::size_t index = 0; index < settings.awaited_products.size(); ++index) {
-    if (!is_ever_needed(context.plan, settings.awaited_products[index])) {
+    const std::string& pattern = settings.awaited_products[index];
+    if (!is_ever_needed(context.plan, pattern) && !missing_needs.may_include(pattern)) {
       unmatched.push_back(index);
     }
   }

@@ -37,7 +37,7 @@ class UnmetFinder {
     const std::vector<plan::Moment>& misses = demand.match->misses;
 
     // A pattern that matches the skeleton has a `*` over each of its holes.
-    if (misses.empty() ||
+    if (misses.empty() || context_.may_be_made_elsewhere(demand) ||
         plan::comes_from_outside(plan, plan::skeleton_of(plan.expressions, text))) {
       return std::nullopt;
     }

@@ -29,7 +29,7 @@ using Mistake = std::vector<Unmet>;
 
 enum class Consumers { Batches, Coordinators };
 
-// External and awaited products are left out.
+// External and awaited products are left out, as are those that a missing job may make.
 std::vector<Mistake> find_unmet_needs(const Context& context, Consumers consumers);
 
 // The name is the one that is missed at `example`.

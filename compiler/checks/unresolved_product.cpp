@@ -190,6 +190,12 @@ void add_renaming(const std::string& written, const std::string& meant,
   }
 }
 
+// One `*` stands for all from the first thing that changes from run to run to the last.
+std::string pattern_for_need(const Context& context, const Demand& demand) {
+  const plan::Shape shape = plan::shape_of(context.plan.expressions, demand.written);
+  return fmt::format("{}{}{}", shape.prefix, shape.pieces.empty() ? "" : "*", shape.suffix);
+}
+
 void suggest_product(const Context& context, const Demand& demand, SimilarProducts& similar,
                      Diagnostic& finding) {
   if (const std::optional<plan::JobId> job = similar.job_named_as(demand)) {
@@ -202,6 +208,7 @@ void suggest_product(const Context& context, const Demand& demand, SimilarProduc
   if (!near) {
     finding.help(
         "if it is made outside the project, list it under `external_products` in pwc.toml");
+    finding.setting({"", "external_products", std::vector{pattern_for_need(context, demand)}});
     return;
   }
   if (explain_numbering(context, similar.numbered_otherwise(demand, *near->supply), finding)) {

@@ -19,7 +19,8 @@ void check_uri_scheme(const Context& context, diagnostics::Diagnostics& out) {
   for (const dependencies::Demand& demand : context.graph.demands()) {
     const std::string_view start = demand.series.shape.prefix;
     if (!demand.is_data || demand.match->has_links() ||
-        plan::can_look_for(start, context.plan.mounts, context.plan.probes)) {
+        plan::can_look_for(start, context.plan.mounts, context.plan.probes) ||
+        context.may_be_made_elsewhere(demand)) {
       continue;
     }
 

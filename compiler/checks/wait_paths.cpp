@@ -78,6 +78,18 @@ std::vector<WaitPath> distinct_paths(const Context& context, Deadlock::Kind kind
   return paths;
 }
 
+bool waits_for_later_date(const dependencies::Wait& wait) {
+  return wait.producer.moment.day > wait.run.moment.day;
+}
+
+bool may_be_met_sooner(const Context& context, const WaitPath& path) {
+  return std::ranges::any_of(path, [&](const dependencies::Wait& wait) {
+    const dependencies::DemandId demand = context.graph.demands_of(wait.run.job)[wait.need];
+    return waits_for_later_date(wait) &&
+           context.may_be_made_elsewhere(context.graph.demands()[demand]);
+  });
+}
+
 source::Location place_of(const Context& context, const Wait& wait) {
   return context.place_of_need({wait.run.job, wait.need});
 }

@@ -16,6 +16,11 @@ using WaitPath = std::vector<dependencies::Wait>;
 // taken to be the same one, at another hour or in another turn of a loop.
 std::vector<WaitPath> distinct_paths(const Context& context, dependencies::Deadlock::Kind kind);
 
+bool waits_for_later_date(const dependencies::Wait& wait);
+
+// A job that is missing could make a product sooner, and then nothing would wait for a later date.
+bool may_be_met_sooner(const Context& context, const WaitPath& path);
+
 source::Location place_of(const Context& context, const dependencies::Wait& wait);
 
 // A path reads like "`a` -> `b` -> `a`".

@@ -77,7 +77,8 @@ void check_waits_for_future(const Context& context, diagnostics::Diagnostics& ou
 
   std::optional<plan::Producers> producers;
   for (const dependencies::Demand& demand : context.graph.demands()) {
-    if (!may_wait_for_later_date(demand) || context.is_coordinator(demand.users.front().job)) {
+    if (!may_wait_for_later_date(demand) || context.is_coordinator(demand.users.front().job) ||
+        context.may_be_made_elsewhere(demand)) {
       continue;
     }
     if (!producers) {
@@ -93,7 +94,8 @@ void check_waits_for_future(const Context& context, diagnostics::Diagnostics& ou
       const plan::Run run{user.job, wait->run.moment};
       const source::Location place = context.place_of_need(user);
 
-      if (is_held_up(context.plan, run, wait->producer) && reported.insert(place).second) {
+      if (!context.program.origin(user.job).is_start_in_doubt &&
+          is_held_up(context.plan, run, wait->producer) && reported.insert(place).second) {
         out.report(diagnostics::rules::waits_for_future, place,
                    fmt::format("`{}` waits for a run of a later date", context.name_of(user.job)))
             .label(fmt::format("`{}` waits for `{}`", context.id_of(run),

@@ -167,7 +167,7 @@ void conclude(Compilation& compilation, Checks checks, const Options& options) {
 
   if (compilation.can_be_checked) {
     checks::run(*compilation.program, compilation.project, compilation.files, options.timings,
-                compilation.reported);
+                compilation.reported, options.stop);
   }
   compilation.findings = frontend::oozie::merge_related_findings(
       project::wanted_findings(compilation.reported, catalogue(), unchecked_rules(options),

@@ -7,6 +7,7 @@
 
 #include "compiler/diagnostics/rules.h"
 #include "compiler/frontend/pbc/partial/secret_holes.h"
+#include "compiler/frontend/pbc/recovery/recovery.h"
 #include "compiler/frontend/pbc/ruby/errors.h"
 #include "compiler/frontend/pbc/ruby/limits.h"
 #include "compiler/frontend/pbc/rules/rules.h"
@@ -17,6 +18,12 @@ namespace pwc::frontend::pbc {
 namespace {
 
 constexpr std::size_t most_lines_printed = 100;
+constexpr std::size_t most_notes = 10;
+
+// A file with mistakes gives no plan, so only so much is spent on finding more of them.
+constexpr std::size_t most_errors = 100;
+constexpr std::size_t most_recoveries = 1500;
+constexpr std::size_t most_failures = 3000;
 
 // It costs steps to start an evaluation, and to keep a template, a list entry or a word of days.
 constexpr std::int64_t steps_per_evaluation = 400;
@@ -30,6 +37,16 @@ std::int64_t cost_of(const std::vector<Template>& templates, const time::DaySet&
     steps += steps_per_entry * (std::ssize(lowered.job.needs) + std::ssize(lowered.job.products));
   }
   return steps;
+}
+
+// One definition would mend every use of such a name. That is not so for a slip, nor for a method
+// of some value.
+bool is_about_missing_name(const diagnostics::Diagnostic& finding, const source::Files& files) {
+  const source::Location place = finding.location;
+  if (finding.rule != &diagnostics::rules::unknown_word || !place.has_place()) {
+    return finding.rule == &diagnostics::rules::unset_value;
+  }
+  return finding.fixes.empty() && !files.text({place.file, 0, place.begin}).ends_with('.');
 }
 
 // The forecast tells early that a file will pass its budget, which would take a long while to use
@@ -70,21 +87,75 @@ class BudgetForecast {
 
 }  // namespace
 
-bool FileCompiler::compile() {
+void FileCompiler::compile() {
+  std::vector<Variants> by_time(calendar_.times.size());
+  if (!find_variants(by_time)) {
+    session_.context.program.mark_incomplete(jobs_in(tree_.top.body, session_.context.files));
+
+    // The jobs of a file that is too large would only make the project so.
+    if (!recovers_ || is_over_limit_) {
+      return;
+    }
+  }
+
+  for (std::size_t index = 0; index < by_time.size(); ++index) {
+    add_jobs(by_time[index], index);
+  }
+}
+
+void FileCompiler::check() {
+  std::vector<Variants> by_time(calendar_.times.size());
+  ir::Program& program = session_.context.program;
+
+  // The names may hold the time of day, so the text says more than these jobs do.
+  find_variants(by_time);
+  program.mark_incomplete(jobs_in(tree_.top.body, session_.context.files));
+}
+
+bool FileCompiler::find_variants(std::vector<Variants>& by_time) {
   session_.tabulator.budget().reset(limits::steps_for_all_dates);
 
-  std::vector<Variants> by_time(calendar_.times.size());
+  for (const diagnostics::Diagnostic& mistake : tree_.mistakes) {
+    report(mistake);
+    recovers_ = true;
+  }
+  if (recovers_) {
+    session_.context.program.mark_incomplete({});
+  }
+
   for (std::size_t index = 0; index < by_time.size(); ++index) {
     if (!cover_days(calendar_.times[index], by_time[index])) {
       return false;
     }
     template_count_ += by_time[index].all().size();
   }
-
-  for (std::size_t index = 0; index < by_time.size(); ++index) {
-    add_jobs(by_time[index], index);
-  }
   return true;
+}
+
+// There is no result if a mistake has ended the evaluation.
+std::optional<std::vector<Template>> FileCompiler::evaluate(Machine& machine,
+                                                            std::int32_t time_of_day) {
+  std::optional<Recovery> recovery;
+  if (recovers_) {
+    recovery.emplace(machine, [&] {
+      report_findings(machine, time_of_day);
+      return errors_ <= most_errors;
+    });
+  }
+
+  std::vector<Template> templates = evaluate_file(machine, tree_, {day_, time_of_day});
+  session_.tabulator.budget().spend(cost_of(templates, machine.witness().live()));
+
+  if (recovery) {
+    session_.context.program.mark_incomplete(recovery->missing_jobs);
+    failures_ += recovery->failure_count();
+    ++recoveries_;
+  }
+
+  is_over_limit_ = std::ranges::count(machine.findings, &diagnostics::rules::limit,
+                                      &diagnostics::Diagnostic::rule) > 0;
+  report_printed(machine);
+  return report_findings(machine, time_of_day) ? std::optional(std::move(templates)) : std::nullopt;
 }
 
 bool FileCompiler::cover_days(std::int32_t time_of_day, Variants& variants) {
@@ -92,35 +163,34 @@ bool FileCompiler::cover_days(std::int32_t time_of_day, Variants& variants) {
   BudgetForecast forecast(session_.tabulator.budget(), uncovered);
 
   while (!uncovered.empty()) {
+    if (errors_ > most_errors || recoveries_ > most_recoveries || failures_ > most_failures) {
+      return false;
+    }
+
     Machine machine(session_, uncovered);
     machine.unrolls_spans = unrolls_spans_;
 
-    std::vector<Template> templates;
+    std::optional<std::vector<Template>> templates;
     try {
-      templates = evaluate_file(machine, tree_, {day_, time_of_day});
-      session_.tabulator.budget().spend(cost_of(templates, machine.witness().live()));
+      templates = evaluate(machine, time_of_day);
     } catch (const SpansRefused&) {
       unrolls_spans_ = true;
       continue;
     } catch (const SecretIsRead&) {
-      session_.context.diagnostics
-          .report(diagnostics::rules::limit, machine.place,
-                  "this needs the value of a secret, which only a run has")
-          .help(
-              "put it into the command last, as it is or with `shellescape`; if it is no secret, "
-              "add its name to `exclude` under `[secrets]` in pwc.toml");
-      return false;
+      report(secret_is_needed(machine.place));
     } catch (const OverBudget&) {
       report_too_long(machine.place);
       return false;
     }
 
-    report_printed(machine);
-    if (!report_findings(machine, time_of_day)) {
-      return false;
+    if (!templates) {
+      if (is_over_limit_ || std::exchange(recovers_, true)) {
+        return false;
+      }
+      continue;
     }
 
-    variants.add(std::move(templates), machine.witness().live());
+    variants.add(std::move(*templates), machine.witness().live());
     uncovered -= machine.witness().live();
     if (machine.witness().narrowest_guard().has_place()) {
       ++splits_[machine.witness().narrowest_guard()];
@@ -131,6 +201,7 @@ bool FileCompiler::cover_days(std::int32_t time_of_day, Variants& variants) {
       return false;
     }
     if (template_count_ + variants.all().size() > ir::max_jobs) {
+      is_over_limit_ = true;
       report_too_many();
       return false;
     }
@@ -138,20 +209,21 @@ bool FileCompiler::cover_days(std::int32_t time_of_day, Variants& variants) {
   return true;
 }
 
-// One mistake is one finding, however many jobs and dates it shows on. The result is false if one
-// leaves the file without a meaning.
+// The result is false if one of the machine's findings leaves the file without a meaning.
 bool FileCompiler::report_findings(Machine& machine, std::int32_t time_of_day) {
   const bool is_on_some_dates = machine.witness().live() != days_;
   const bool is_at_some_times = time_of_day != calendar_.times.front();
   bool is_clean = true;
 
-  for (diagnostics::Diagnostic& finding : machine.findings) {
-    const bool is_error = finding.severity == diagnostics::Severity::Error;
-    is_clean = is_clean && finding.rule->kind == diagnostics::Kind::Lint;
-
-    if (!reported_.emplace(finding.rule, finding.location).second) {
+  for (diagnostics::Diagnostic& finding : std::exchange(machine.findings, {})) {
+    // The evaluation has ended on what follows from an earlier mistake.
+    if (finding.rule == nullptr) {
+      is_clean = false;
       continue;
     }
+
+    const bool is_error = finding.severity == diagnostics::Severity::Error;
+    is_clean = is_clean && finding.rule->kind == diagnostics::Kind::Lint;
 
     if (is_error && (is_on_some_dates || is_at_some_times)) {
       const std::string time =
@@ -162,9 +234,40 @@ bool FileCompiler::report_findings(Machine& machine, std::int32_t time_of_day) {
               : fmt::format("for example on {}", time::format_date(machine.witness().day())));
     }
 
-    session_.context.diagnostics.add(std::move(finding));
+    report(std::move(finding));
   }
   return is_clean;
+}
+
+// One mistake is one finding, however many jobs and dates it shows on.
+void FileCompiler::report(diagnostics::Diagnostic finding) {
+  diagnostics::Diagnostics& out = session_.context.diagnostics;
+  if (errors_ > most_errors || !reported_.emplace(finding.rule, finding.location).second) {
+    return;
+  }
+
+  const bool is_missing = is_about_missing_name(finding, session_.context.files);
+  if (is_missing && missing_names_.contains(finding.message)) {
+    std::vector<diagnostics::Note>& notes = missing_names_[finding.message]->notes;
+    if (notes.size() < most_notes) {
+      notes.insert(std::ranges::find_if(notes, &diagnostics::Note::is_help),
+                   {"it is used here too", finding.location});
+    }
+    return;
+  }
+
+  if (finding.rule->kind != diagnostics::Kind::Lint && ++errors_ > most_errors) {
+    out.report(diagnostics::rules::limit, finding.location,
+               fmt::format("this file has more than {} errors, so the rest are not reported",
+                           most_errors))
+        .help("mend those above first");
+    return;
+  }
+
+  diagnostics::Diagnostic& added = out.report(*finding.rule, {}, "") = std::move(finding);
+  if (is_missing) {
+    missing_names_[added.message] = &added;
+  }
 }
 
 void FileCompiler::report_printed(Machine& machine) {
@@ -187,6 +290,11 @@ void FileCompiler::report_printed(Machine& machine) {
 }
 
 void FileCompiler::report_too_long(source::Location place) {
+  // It may be the mistakes that have made the file so slow.
+  if (recovers_) {
+    return;
+  }
+
   report_too_much(place,
                   fmt::format("evaluating this file for every date takes over {} million steps",
                               limits::steps_for_all_dates / 1'000'000));

@@ -7,6 +7,7 @@
 
 #include "compiler/frontend/pbc/dsl/loading.h"
 #include "compiler/frontend/pbc/file_compiler.h"
+#include "compiler/frontend/pbc/recovery/effects.h"
 #include "compiler/frontend/pbc/rules/rules.h"
 #include "compiler/frontend/pbc/standard_library.h"
 #include "compiler/frontend/unit_cache.h"
@@ -80,9 +81,7 @@ class UnitCompiler {
     session.tabulator.budget().watch(stop);
     session.globals_of_earlier_files = std::move(of_earlier_files);
 
-    if (!add_jobs(input, session)) {
-      program.mark_incomplete();
-    }
+    add_jobs(input, session);
     if (session.has_read_home) {
       record_home(context);
     }
@@ -95,27 +94,32 @@ class UnitCompiler {
   }
 
  private:
-  bool add_jobs(const project::Input& input, Session& session) {
+  void add_jobs(const project::Input& input, Session& session) {
     const Context& context = session.context;
     const source::FileId file = context.files.load(input.path);
     if (!diagnostics::check_usable(context.files, file, context.diagnostics)) {
-      return false;
+      context.program.mark_incomplete();
+      return;
     }
 
-    const std::optional<Calendar> calendar = calendar_of(input, file, context);
-    Parsed parsed = parse(code_of(context.files[file].text, file));
+    const std::optional<Calendar> written = calendar_of(input, file, context);
+    const Code code = code_of(context.files[file].text, file);
+    Parsed parsed = parse(code, AfterMistake::GoOn);
     if (auto* mistake = std::get_if<diagnostics::Diagnostic>(&parsed)) {
+      const ast::Node whole{code.segments.front().origin, ast::Broken{}};
       context.diagnostics.add(std::move(*mistake));
-      return false;
-    }
-    if (!calendar) {
-      return false;
+      context.program.mark_incomplete(jobs_in(&whole, context.files));
+      return;
     }
 
     const ast::Tree& tree = *std::get<std::unique_ptr<ast::Tree>>(parsed);
     const ir::Number day =
         plain_day_ ? ir::Number(*plain_day_) : context.program.algebra().run_day();
-    return FileCompiler(session, tree, *calendar, *days_of(*calendar, context), day).compile();
+    const Calendar calendar = written.value_or(Calendar());
+    const std::shared_ptr<const time::DaySet> days = days_of(calendar, context);
+
+    FileCompiler compiler(session, tree, calendar, *days, day);
+    written ? compiler.compile() : compiler.check();
   }
 
   std::optional<Calendar> calendar_of(const project::Input& input, source::FileId file,

@@ -21,6 +21,7 @@ pwc_library(pwc_pbc_dsl
     pwc_pbc_interpreter
     pwc_pbc_job_types
     pwc_pbc_partial
+    pwc_pbc_recovery
     pwc_pbc_ruby
     pwc_pbc_rules
     pwc_pbc_spans

@@ -5,6 +5,7 @@
 #include "compiler/frontend/pbc/dsl/script.h"
 #include "compiler/frontend/pbc/dsl/words.h"
 #include "compiler/frontend/pbc/interpreter/run.h"
+#include "compiler/frontend/pbc/recovery/recovery.h"
 #include "compiler/frontend/pbc/ruby/errors.h"
 #include "compiler/frontend/pbc/ruby/procs.h"
 #include "compiler/frontend/pbc/ruby/session.h"
@@ -40,6 +41,21 @@ Job& make_file_group(Machine& machine, Script& script, const Target& target) {
   return file;
 }
 
+// The jobs that were made before a statement ended the file are still checked.
+void run_top(Machine& machine, Frame& top, Job& file) {
+  try {
+    run_frame(machine, top);
+  } catch (const Fatal& fatal) {
+    if (!fatal.is_follow_on()) {
+      throw;
+    }
+  }
+
+  if (machine.recovery != nullptr) {
+    file.settings_in_doubt = std::move(machine.recovery->settings_in_doubt);
+  }
+}
+
 std::vector<Template> build_jobs(Machine& machine, Job& file) {
   file.script.is_building = true;
 
@@ -48,7 +64,7 @@ std::vector<Template> build_jobs(Machine& machine, Job& file) {
   templates.reserve(jobs.size());
 
   for (const Resolved& resolved : jobs) {
-    keep_going(machine, [&] { templates.push_back(lower(machine, resolved)); });
+    templates.push_back(lower(machine, resolved));
   }
   return templates;
 }
@@ -99,7 +115,7 @@ std::vector<Template> evaluate_file(Machine& machine, const ast::Tree& tree, con
   try {
     const std::shared_ptr<Frame> top = make_frame(machine, tree.top, file, script.nesting);
     const absl::Cleanup leave = [&] { machine.state.frame = nullptr; };
-    run_frame(machine, *top);
+    run_top(machine, *top, file);
 
     // Building calls methods too, and some of those look at their caller.
     machine.state.frame = top.get();

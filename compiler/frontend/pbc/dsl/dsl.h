@@ -21,8 +21,8 @@ struct Target {
   std::int32_t time_of_day = 0;
 };
 
-// The templates hold for the days that are live in the machine afterwards. Mistakes are added to
-// its findings. SpansRefused and OverBudget may be thrown.
+// The templates hold for the days that are live in the machine afterwards. A mistake that ends the
+// evaluation is added to its findings. SpansRefused and OverBudget may be thrown.
 std::vector<Template> evaluate_file(Machine& machine, const ast::Tree& tree, const Target& target);
 
 }  // namespace pwc::frontend::pbc

@@ -2,11 +2,15 @@
 
 #include <algorithm>
 
+#include <absl/cleanup/cleanup.h>
 #include <fmt/core.h>
 
 #include "compiler/diagnostics/rules.h"
 #include "compiler/frontend/pbc/dsl/job_type.h"
 #include "compiler/frontend/pbc/dsl/script.h"
+#include "compiler/frontend/pbc/recovery/name_patterns.h"
+#include "compiler/frontend/pbc/recovery/recovery.h"
+#include "compiler/frontend/pbc/ruby/errors.h"
 #include "compiler/frontend/pbc/ruby/procs.h"
 #include "compiler/ir/limits.h"
 
@@ -62,10 +66,33 @@ std::string_view advice_on(const Job& job, std::string_view variable) {
                  std::string(advice));
 }
 
+void run_block_of(Job& member, const Call& call) {
+  Machine& machine = call.machine;
+
+  // While the block runs, the settings that come into doubt are the member's.
+  const auto swap_doubts = [&] {
+    if (machine.recovery != nullptr) {
+      member.settings_in_doubt.swap(machine.recovery->settings_in_doubt);
+    }
+  };
+  swap_doubts();
+  const absl::Cleanup leave = swap_doubts;
+
+  const Recovery::ValueUse no_value(machine, false);
+  Call running{machine, member, call.name, {member}};
+  call_with_self(*call.block, {&member}, running);
+}
+
 }  // namespace
 
 Value Job::read(Machine& machine, std::string_view name, source::Location where) {
-  if (const Value* value = find(name)) {
+  const Value* value = find(name);
+  if (machine.recovery != nullptr && script.is_building && (value == nullptr || value->is_nil()) &&
+      is_in_doubt(name.substr(1))) {
+    throw Fatal{};
+  }
+
+  if (value != nullptr) {
     return *value;
   }
   if (name == "@test_mode") {
@@ -87,6 +114,19 @@ void Job::check_variable(Machine& machine, std::string_view name, source::Locati
   if (const std::string_view advice = advice_on(*this, name); !advice.empty()) {
     refuse_variable(machine, name, where, advice);
   }
+}
+
+bool Job::is_in_doubt(std::string_view setting) const {
+  if (settings_in_doubt.contains(any_setting)) {
+    return true;
+  }
+
+  for (const Job* job = this; job != nullptr; job = job->parent) {
+    if (job->settings_in_doubt.contains(setting) || job->settings_in_doubt.contains(any_param)) {
+      return true;
+    }
+  }
+  return false;
 }
 
 const Param* Job::find_param(std::string_view name) const {
@@ -130,6 +170,14 @@ void merge_param(Machine& machine, std::vector<Param>& params, const Param& para
   }
 }
 
+void note_missing(Machine& machine, const ListedProduct& entry, bool is_need) {
+  ir::MissingJobs& missing = machine.recovery->missing_jobs;
+
+  for (std::string& pattern : patterns_for_value(entry.part.to_array(machine))) {
+    (is_need ? missing.needs : missing.products).insert(std::move(pattern));
+  }
+}
+
 Job& changed_job(const Call& call) {
   Job& job = call.receiver<Job>();
   if (job.script.is_building) {
@@ -168,8 +216,7 @@ Value add_member(Call& call, Job::Kind kind, Class& type, const JobType* declare
   }
 
   if (call.block != nullptr) {
-    Call running{machine, member, call.name, {member}};
-    call_with_self(*call.block, {&member}, running);
+    run_block_of(member, call);
   }
 
   // A job whose block is left by `break` or an exception is no member.

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "compiler/frontend/pbc/recovery/effects.h"
 #include "compiler/frontend/pbc/ruby/frame.h"
 #include "compiler/frontend/pbc/ruby/machine.h"
 #include "compiler/frontend/pbc/spans/part.h"
@@ -79,6 +80,9 @@ struct Job final : TargetTimeHolder {
   // The place is where the attribute was set, or failing that where the job was made.
   source::Location place_of(std::string_view attribute) const;
 
+  // A statement that has failed, here or in a group, may have been meant to set this word or param.
+  bool is_in_doubt(std::string_view setting) const;
+
   Kind kind = Kind::Group;
   const JobType* type = nullptr;
 
@@ -99,8 +103,10 @@ struct Job final : TargetTimeHolder {
   // This module has the macros that the job sees. Jobs share one until another macro is defined.
   Class* macros = nullptr;
   bool shares_macros = false;
+  bool has_repeated_macros = false;
 
   std::vector<UnsetRead> unset_reads;
+  NameSet settings_in_doubt;
 };
 
 // The form is YYYY-MM.
@@ -108,6 +114,9 @@ ir::Text month_text(Machine& machine, ir::Number day);
 
 // As with the word `param`, a hash is merged deeply into the one that is there.
 void merge_param(Machine& machine, std::vector<Param>& params, const Param& param);
+
+// The entry has a mistake, so only a pattern of it is known.
+void note_missing(Machine& machine, const ListedProduct& entry, bool is_need);
 
 // The result is the job that a call of a DSL word is about to change.
 Job& changed_job(const Call& call);

@@ -10,6 +10,7 @@
 #include "compiler/frontend/pbc/dsl/script.h"
 #include "compiler/frontend/pbc/dsl/words.h"
 #include "compiler/frontend/pbc/job_types/shipped.h"
+#include "compiler/frontend/pbc/recovery/recovery.h"
 #include "compiler/frontend/pbc/ruby/definitions.h"
 #include "compiler/frontend/pbc/ruby/procs.h"
 #include "compiler/frontend/pbc/ruby/session.h"
@@ -85,6 +86,7 @@ Value declare(Call& call) {
 
   auto& declaration = machine.make<Declaration>(&machine.builtin_class(class_name));
   Call declaring{machine, declaration, call.name};
+  const Recovery::ValueUse whole_declaration(machine, true);
   call_with_self(expect_block(call), {&declaration}, declaring);
 
   JobType type = declaration.type;

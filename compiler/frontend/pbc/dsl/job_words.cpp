@@ -7,8 +7,11 @@
 #include "compiler/frontend/pbc/dsl/script.h"
 #include "compiler/frontend/pbc/dsl/words.h"
 #include "compiler/frontend/pbc/job_types/shipped.h"
+#include "compiler/frontend/pbc/recovery/recovery.h"
 #include "compiler/frontend/pbc/ruby/dispatch.h"
+#include "compiler/frontend/pbc/ruby/errors.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
+#include "compiler/frontend/pbc/ruby/session.h"
 #include "compiler/frontend/pbc/ruby/unset.h"
 #include "compiler/frontend/pbc/rules/rules.h"
 #include "compiler/frontend/pbc/spans/arrays.h"
@@ -109,7 +112,27 @@ bool passes_as_library(const Call& call) {
   return true;
 }
 
-[[noreturn]] void fail_on_bare_product(const Call& call) {
+// The fix is left out if the call is not written as usual.
+void add_brackets(const Call& call, diagnostics::Diagnostic& finding) {
+  source::Location place = call.machine.place;
+  std::string_view text = place.has_place() ? call.machine.session().context.files.text(place) : "";
+  if (!text.starts_with(call.name)) {
+    return;
+  }
+
+  text.remove_prefix(call.name.size());
+  if (text.starts_with('(') && text.ends_with(')')) {
+    text = text.substr(1, text.size() - 2);
+    --place.end;
+  }
+  text.remove_prefix(std::min(text.find_first_not_of(" \t\n"), text.size()));
+  place.begin = place.end - static_cast<std::uint32_t>(text.size());
+
+  finding.fix({place, std::string(text), fmt::format("[{}]", text)}, diagnostics::Safety::Safe);
+}
+
+// If the call gives names without their brackets, the result is their list.
+Array& reject_bare_products(const Call& call) {
   Machine& machine = call.machine;
 
   std::string help = fmt::format("write `{} [...]`, with brackets", call.name);
@@ -117,10 +140,26 @@ bool passes_as_library(const Call& call) {
     help += ", or load a Ruby file with `require_relative`";
   }
 
-  machine.fail(diagnostics::rules::invalid_job,
-               fmt::format("`{}` takes a list of products, not a {}", call.name,
-                           type_name(machine, call[0])),
-               help);
+  const std::string given =
+      call.size() == 1 ? "a " + type_name(machine, call[0]) : "several values";
+  diagnostics::Diagnostic finding =
+      machine.finding(diagnostics::rules::invalid_job, machine.place,
+                      fmt::format("`{}` takes a list of products, not {}", call.name, given));
+  finding.help(help);
+
+  // At the top of a file, `require` may be meant as Ruby's.
+  const auto is_name = [](const Value& value) {
+    return value.is<String>() || value.is<Symbol>() || value.is<Array>();
+  };
+  if (!std::ranges::all_of(call.arguments, is_name) ||
+      (call.name == "require" && call.receiver<Job>().parent == nullptr && call[0].is<String>() &&
+       call.text(0).is_constant())) {
+    throw Fatal{std::move(finding)};
+  }
+
+  add_brackets(call, finding);
+  report_and_go_on(machine, std::move(finding));
+  return machine.array(call.arguments);
 }
 
 // A name is pointed at where it is written, if that is in this call.
@@ -143,15 +182,13 @@ Value list_products(Call& call) {
   }
 
   expect_all_set(machine, call[0]);
-  if (call[0].is_nil() || passes_as_library(call)) {
+  if (call.size() == 1 && (call[0].is_nil() || passes_as_library(call))) {
     return {};
-  }
-  if (!call[0].is<Array>()) {
-    fail_on_bare_product(call);
   }
 
   std::vector<ListedProduct>& list = call.name == "require" ? job.needs : job.products;
-  Array& given = call.array(0);
+  Array& given =
+      call.size() == 1 && call[0].is<Array>() ? call.array(0) : reject_bare_products(call);
   Array& names =
       !given.has_spans() && std::ranges::all_of(given.leading_items(), &Value::is<String>)
           ? given
@@ -252,6 +289,8 @@ Value unknown_word(Call& call) {
     const std::vector<std::string>& locals = scope->function->locals;
     missing.more_names.insert(missing.more_names.end(), locals.begin(), locals.end());
   }
+
+  missing.are_all_known = machine.recovery == nullptr || !machine.recovery->has_missed_code();
   raise_no_method(call, missing);
 }
 
@@ -288,7 +327,7 @@ void add_job_words(Library& library) {
   BuiltinClass& base = library.define_class(job_class::base);
   base.parent = job_class::dated;
   base.methods.add({
-      {"require produce", words::list_products, 1},
+      {"require produce", words::list_products, {1, Arity::any}},
       {"param", words::param, 1},
       {"priority start_after exec_date exec_node exec_host", set_attribute, checked_by_itself},
       {"skip", words::skip, 0},

@@ -9,6 +9,8 @@
 #include "compiler/frontend/pbc/dsl/job_type.h"
 #include "compiler/frontend/pbc/dsl/start_time.h"
 #include "compiler/frontend/pbc/partial/secret_holes.h"
+#include "compiler/frontend/pbc/recovery/recovery.h"
+#include "compiler/frontend/pbc/ruby/errors.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 #include "compiler/frontend/pbc/ruby/session.h"
 #include "compiler/frontend/pbc/rules/rules.h"
@@ -73,13 +75,22 @@ plan::List entries_of(Machine& machine, const spans::Part& part, std::string_vie
                       [&](const Value& value) { return store_text(machine, value, what, place); });
 }
 
-void lower_products(Machine& machine, const std::vector<ListedProduct>& names, plan::List& list,
-                    std::vector<source::Location>& places) {
+void lower_products(Machine& machine, const std::vector<ListedProduct>& names, bool are_needs,
+                    Template& lowered) {
+  plan::List& list = are_needs ? lowered.job.needs : lowered.job.products;
+  std::vector<source::Location>& places =
+      are_needs ? lowered.origin.needs : lowered.origin.products;
   std::set<plan::TextId> seen;
 
   for (const ListedProduct& name : names) {
-    for (const plan::Entry& entry :
-         entries_of(machine, name.part, "a product's name", name.place)) {
+    plan::List entries;
+    if (!keep_going(machine, [&] {
+          entries = entries_of(machine, name.part, "a product's name", name.place);
+        })) {
+      note_missing(machine, name, are_needs);
+    }
+
+    for (const plan::Entry& entry : entries) {
       const bool is_new = entry.span ? std::ranges::find(list, entry) == list.end()
                                      : seen.insert(entry.text).second;
       if (is_new) {
@@ -113,10 +124,14 @@ ir::Text usual_id(Machine& machine, Job& job, std::string_view word) {
 }
 
 void require_attribute(Machine& machine, const Job& job, const std::string& name) {
-  if (job.get("@" + name).is_nil()) {
-    reject_job(machine, job.place_of(name),
-               fmt::format("this `{}` job has no `{}`", job.word, name));
+  if (!job.get("@" + name).is_nil()) {
+    return;
   }
+  if (job.is_in_doubt(name)) {
+    throw Fatal{};
+  }
+
+  reject_job(machine, job.place_of(name), fmt::format("this `{}` job has no `{}`", job.word, name));
 }
 
 plan::TextId store_id(Machine& machine, const Job& job, const ir::Text& id) {
@@ -130,29 +145,55 @@ plan::TextId store_id(Machine& machine, const Job& job, const ir::Text& id) {
   return machine.texts().store(id);
 }
 
-plan::Step lower_step(Machine& machine, Job& job) {
-  plan::Step step{.type = machine.texts().intern(job.word)};
+// A job whose id has a mistake still needs one, for the findings about the rest of it.
+plan::TextId store_id_or_stand_in(Machine& machine, const Job& job, ir::Origin& origin,
+                                  const std::function<ir::Text()>& id) {
+  std::optional<plan::TextId> stored;
+  keep_going(machine, [&] { stored = store_id(machine, job, id()); });
 
-  if (job.kind == Job::Kind::Declared) {
-    for (const JobType::Attribute& attribute : job.type->attributes) {
+  if (machine.recovery != nullptr &&
+      (!stored || job.is_in_doubt("name") || job.is_in_doubt("name_suffix"))) {
+    origin.is_id_in_doubt = true;
+    machine.recovery->missing_jobs.ids.emplace(job.kind == Job::Kind::Sh ? "sh_*" : "*");
+  }
+  return stored ? *stored : machine.texts().store(fmt::format("{}_?", job.word));
+}
+
+plan::Step lower_declared_step(Machine& machine, Job& job, ir::Origin& origin) {
+  plan::Step step{.type = machine.texts().intern(job.word)};
+  const std::vector<JobType::Attribute>& attributes = job.type->attributes;
+
+  step.id = store_id_or_stand_in(machine, job, origin, [&] {
+    for (const JobType::Attribute& attribute : attributes) {
       if (attribute.is_required) {
         require_attribute(machine, job, attribute.name);
       }
     }
+    if (std::ranges::any_of(attributes, [&](const auto& it) { return job.is_in_doubt(it.name); })) {
+      throw Fatal{};
+    }
 
     const Expansion expansion = expand_declared_job(machine, job);
-    step.id =
-        store_id(machine, job, expansion.id ? *expansion.id : usual_id(machine, job, job.word));
     step.commands = lower_commands(machine, *expansion.commands, job.place);
-    return step;
-  }
+    return expansion.id ? *expansion.id : usual_id(machine, job, job.word);
+  });
+  return step;
+}
 
-  require_attribute(machine, job, "name");
-  step.id = store_id(machine, job, usual_id(machine, job, "sh"));
+plan::Step lower_sh_step(Machine& machine, Job& job, ir::Origin& origin) {
+  plan::Step step{.type = machine.texts().intern(job.word)};
+
+  step.id = store_id_or_stand_in(machine, job, origin, [&] {
+    require_attribute(machine, job, "name");
+    return usual_id(machine, job, "sh");
+  });
 
   if (const Value commands = job.get("@commands"); !commands.is_nil()) {
-    step.commands = lower_commands(machine, commands, job.place_of("commands"));
-  } else if (!is_equal(machine, job.get("@state"), skipped_state)) {
+    keep_going(machine, [&] {
+      step.commands = lower_commands(machine, commands, job.place_of("commands"));
+    });
+  } else if (!is_equal(machine, job.get("@state"), skipped_state) && !job.is_in_doubt("commands") &&
+             !job.is_in_doubt("skip") && !job.get("@name").is_nil()) {
     machine.place = job.place;
     machine.warn(diagnostics::rules::no_commands, "this job has no `commands`",
                  "it will succeed at once; `commands []` says that this is meant");
@@ -277,25 +318,34 @@ Template lower(Machine& machine, const Resolved& resolved) {
 
   plan::Batch batch{.is_composite = job.kind == Job::Kind::Composite};
   for (Job* step : resolved.steps) {
-    batch.steps.push_back(lower_step(machine, *step));
+    const auto lower_step = step->kind == Job::Kind::Declared ? lower_declared_step : lower_sh_step;
+    batch.steps.push_back(lower_step(machine, *step, lowered.origin));
     if (batch.is_composite) {
       lowered.origin.steps.push_back(name_place(*step));
     }
   }
 
-  lowered.job.id = batch.is_composite ? store_id(machine, job, usual_id(machine, job, "composite"))
-                                      : batch.steps.front().id;
-  lower_products(machine, job.needs, lowered.job.needs, lowered.origin.needs);
-  lower_products(machine, job.products, lowered.job.products, lowered.origin.products);
+  const auto composite_id = [&] { return usual_id(machine, job, "composite"); };
+  lowered.job.id = batch.is_composite
+                       ? store_id_or_stand_in(machine, job, lowered.origin, composite_id)
+                       : batch.steps.front().id;
+  lower_products(machine, job.needs, true, lowered);
+  lower_products(machine, job.products, false, lowered);
 
-  batch.priority = priority_of(machine, job);
-  batch.state = state_of(machine, job);
-  batch.exec_node = optional_text(machine, job, "exec_node");
-  batch.exec_host = optional_text(machine, job, "exec_host");
-  batch.hooks = lower_hooks(machine, job, lowered.job.id);
-  if (const std::optional<ir::Number> start = start_time_of(machine, job)) {
-    batch.start_after = machine.algebra().store(*start);
-  }
+  keep_going(machine, [&] { batch.priority = priority_of(machine, job); });
+  keep_going(machine, [&] { batch.state = state_of(machine, job); });
+  keep_going(machine, [&] { batch.exec_node = optional_text(machine, job, "exec_node"); });
+  keep_going(machine, [&] { batch.exec_host = optional_text(machine, job, "exec_host"); });
+  keep_going(machine, [&] { batch.hooks = lower_hooks(machine, job, lowered.job.id); });
+
+  const bool has_start = keep_going(machine, [&] {
+    if (const std::optional<ir::Number> start = start_time_of(machine, job)) {
+      batch.start_after = machine.algebra().store(*start);
+    }
+  });
+  lowered.origin.is_start_in_doubt =
+      machine.recovery != nullptr && (!has_start || job.is_in_doubt("start_after") ||
+                                      job.is_in_doubt("exec_date") || job.is_in_doubt("skip"));
 
   lowered.job.work = std::move(batch);
   return lowered;

@@ -9,6 +9,7 @@
 #include "compiler/frontend/pbc/dsl/script.h"
 #include "compiler/frontend/pbc/dsl/words.h"
 #include "compiler/frontend/pbc/interpreter/run.h"
+#include "compiler/frontend/pbc/recovery/recovery.h"
 #include "compiler/frontend/pbc/ruby/definitions.h"
 #include "compiler/frontend/pbc/ruby/errors.h"
 #include "compiler/frontend/pbc/ruby/expression_map.h"
@@ -22,7 +23,12 @@ namespace pwc::frontend::pbc {
 namespace {
 namespace macros {
 
-void check_is_new(Machine& machine, Job& job, const std::string& name, const Proc& body) {
+diagnostics::Diagnostic defined_twice(Machine& machine, const std::string& name) {
+  return machine.finding(diagnostics::rules::invalid_job, machine.place,
+                         fmt::format("the macro `{}` is defined twice", name));
+}
+
+void check_is_new(Machine& machine, Job& job, const std::string& name) {
   if (!machine.responds_to(job, name)) {
     return;
   }
@@ -33,15 +39,24 @@ void check_is_new(Machine& machine, Job& job, const std::string& name, const Pro
                  fmt::format("a macro cannot be called `{}`, which is a word already", name));
   }
 
-  Fatal fatal{machine.finding(diagnostics::rules::invalid_job, machine.place,
-                              fmt::format("the macro `{}` is defined twice", name))};
-  if (earlier->function == body.function) {
-    fatal.finding.help(
-        "this line runs a second time: macros are inherited, so define or load them once");
-  } else {
-    fatal.finding.note(earlier->function->location, "first defined here");
+  throw Fatal{defined_twice(machine, name).note(earlier->function->location, "first defined here")};
+}
+
+// A file that is loaded twice is one mistake, however many macros it has.
+bool is_loaded_again(Machine& machine, Job& job, const std::string& name, const Proc& body) {
+  const Proc* earlier = machine.find_method(job, name).value_or(Method()).body;
+  if (earlier == nullptr || earlier->function == nullptr || earlier->function != body.function) {
+    return false;
   }
-  throw Fatal(std::move(fatal));
+
+  if (!std::exchange(job.has_repeated_macros, true)) {
+    report_and_go_on(
+        machine,
+        defined_twice(machine, name)
+            .help(
+                "this line runs a second time: macros are inherited, so define or load them once"));
+  }
+  return true;
 }
 
 Value define(Call& call) {
@@ -50,7 +65,10 @@ Value define(Call& call) {
 
   const std::string name = call.word(0);
   Proc& body = expect_block(call);
-  check_is_new(machine, job, name, body);
+  if (is_loaded_again(machine, job, name, body)) {
+    return machine.symbol(name);
+  }
+  check_is_new(machine, job, name);
 
   // Jobs that were made before now keep the module as it is.
   if (job.macros == nullptr || job.shares_macros) {
@@ -68,6 +86,9 @@ Value define(Call& call) {
   }
 
   machine.define_method(*job.macros, name, body);
+  if (machine.recovery != nullptr) {
+    machine.recovery->note_definition(name, body);
+  }
   return machine.symbol(name);
 }
 
@@ -123,11 +144,7 @@ const ast::Tree& parse_template(Machine& machine, source::FileId file,
   Code& code = std::get<Code>(translated);
   code.locals = std::move(locals);
 
-  const Parsed& parsed = parse_once(machine, code);
-  if (const auto* mistake = std::get_if<diagnostics::Diagnostic>(&parsed)) {
-    fail_to_parse(machine, *mistake);
-  }
-  return *std::get<std::unique_ptr<ast::Tree>>(parsed);
+  return accept_tree(machine, parse_once(machine, code));
 }
 
 GeneratedCode render(Machine& machine, Job& job, source::FileId file, const Hash& variables) {
@@ -154,6 +171,7 @@ GeneratedCode render(Machine& machine, Job& job, source::FileId file, const Hash
   renderings.push_back({file});
   const absl::Cleanup finish = [&] { renderings.pop_back(); };
 
+  const Recovery::ValueUse whole_output(machine, true);
   run_frame(machine, *frame);
   return std::move(renderings.back().output);
 }
@@ -167,9 +185,7 @@ Value import_template(Call& call) {
   const CallerNote note(machine, "in the template that is imported here");
   GeneratedCode output = render(machine, job, load_named_file(machine, path), variables);
 
-  if (const std::optional<diagnostics::Diagnostic> mistake = output.parse(machine)) {
-    fail_to_parse(machine, *mistake);
-  }
+  output.parse_as_file(machine);
   return run_frame(machine, *output.make_frame(machine, job, job.script.nesting));
 }
 

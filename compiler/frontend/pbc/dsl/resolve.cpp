@@ -10,6 +10,7 @@
 #include "compiler/frontend/pbc/dsl/job_type.h"
 #include "compiler/frontend/pbc/dsl/late_interpolation.h"
 #include "compiler/frontend/pbc/dsl/script.h"
+#include "compiler/frontend/pbc/recovery/recovery.h"
 #include "compiler/frontend/pbc/ruby/errors.h"
 #include "compiler/frontend/pbc/ruby/procs.h"
 #include "compiler/frontend/pbc/ruby/unset.h"
@@ -75,8 +76,11 @@ void bind_params(Machine& machine, Job& job, const std::vector<Param>& inherited
   job.params = std::move(merged);
 
   for (const Param& param : job.params) {
-    check_param(machine, job, param);
-    job.set("@" + param.name, param.value);
+    if (keep_going(machine, [&] { check_param(machine, job, param); })) {
+      job.set("@" + param.name, param.value);
+    } else {
+      job.settings_in_doubt.insert(param.name);
+    }
   }
 
   for (const UnsetRead& read : std::exchange(job.unset_reads, {})) {
@@ -140,6 +144,7 @@ std::vector<ListedProduct> evaluate_group_entry(Machine& machine, Job& group,
   };
 
   try {
+    const Recovery::Rescuer rescuer(machine, [](const Value&) { return true; });
     const std::vector<ListedProduct> evaluated = evaluate_entry(machine, group, entry);
     return needs_members() ? std::vector{entry} : evaluated;
   } catch (const RubyError&) {
@@ -152,10 +157,16 @@ std::vector<ListedProduct> evaluate_group_entry(Machine& machine, Job& group,
 
 void evaluate_list(Machine& machine, Job& job, std::vector<ListedProduct>& list) {
   for (const ListedProduct& entry : std::exchange(list, {})) {
-    const std::vector<ListedProduct> evaluated = job.kind == Job::Kind::Group
-                                                     ? evaluate_group_entry(machine, job, entry)
-                                                     : evaluate_entry(machine, job, entry);
-    list.insert(list.end(), evaluated.begin(), evaluated.end());
+    const bool is_known = keep_going(machine, [&] {
+      const std::vector<ListedProduct> evaluated = job.kind == Job::Kind::Group
+                                                       ? evaluate_group_entry(machine, job, entry)
+                                                       : evaluate_entry(machine, job, entry);
+      list.insert(list.end(), evaluated.begin(), evaluated.end());
+    });
+
+    if (!is_known) {
+      note_missing(machine, entry, &list == &job.needs);
+    }
   }
 }
 
@@ -167,8 +178,11 @@ void evaluate_attribute(Machine& machine, Job& job, std::string_view name,
     value = fallback;
   }
 
-  if (const Value evaluated = interpolate_late(machine, job, value); !evaluated.is_nil()) {
-    job.set(variable, evaluated);
+  if (!keep_going(machine, [&] { value = interpolate_late(machine, job, value); })) {
+    job.settings_in_doubt.emplace(name);
+    job.set(variable, Value());
+  } else if (!value.is_nil()) {
+    job.set(variable, value);
   }
 }
 
@@ -210,8 +224,10 @@ void evaluate_attributes(Machine& machine, Job& job) {
 void check_step(Machine& machine, const Job& step) {
   if (!step.hooks.empty()) {
     machine.place = step.hooks.front().place;
-    machine.fail(rules::invalid_hook, "a step of a composite job cannot have a hook",
-                 "move it to the `composite_job`");
+    report_and_go_on(machine, machine
+                                  .finding(rules::invalid_hook, machine.place,
+                                           "a step of a composite job cannot have a hook")
+                                  .help("move it to the `composite_job`"));
   }
 
   for (const Param& param : step.params) {
@@ -277,7 +293,7 @@ class Resolver {
       add_all(machine_, member->products, group.products);
       add_all(machine_, member->hooks, group.hooks, true);
 
-      keep_going(machine_, [&] { resolve(*member, group.params, composite); });
+      resolve(*member, group.params, composite);
     }
   }
 
@@ -290,19 +306,6 @@ std::vector<Resolved> resolve_jobs(Machine& machine, Job& file) {
   Resolver resolver(machine);
   resolver.resolve(file, {}, nullptr);
   return std::move(resolver.jobs);
-}
-
-void keep_going(Machine& machine, const std::function<void()>& work) {
-  try {
-    work();
-  } catch (RubyError& error) {
-    machine.findings.push_back(std::move(error.finding));
-  } catch (Fatal& fatal) {
-    if (fatal.finding.rule == &rules::limit) {
-      throw;
-    }
-    machine.findings.push_back(std::move(fatal.finding));
-  }
 }
 
 }  // namespace pwc::frontend::pbc

@@ -14,11 +14,7 @@ struct Resolved {
   std::vector<Job*> steps;
 };
 
-// Each group's settings are handed down to its members. A job with a mistake is left out, and the
-// mistake is added to the machine's findings.
+// Each group's settings are handed down to its members.
 std::vector<Resolved> resolve_jobs(Machine& machine, Job& file);
-
-// A mistake in the `work` for one job becomes a finding, so that other jobs are still checked.
-void keep_going(Machine& machine, const std::function<void()>& work);
 
 }  // namespace pwc::frontend::pbc

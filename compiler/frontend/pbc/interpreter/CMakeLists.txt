@@ -9,4 +9,4 @@ pwc_library(pwc_pbc_interpreter
     run.cpp
     statements.cpp
     variables.cpp
-  USES pwc_pbc_partial pwc_pbc_ruby pwc_pbc_spans pwc_pbc_syntax)
+  USES pwc_pbc_partial pwc_pbc_recovery pwc_pbc_ruby pwc_pbc_spans pwc_pbc_syntax)

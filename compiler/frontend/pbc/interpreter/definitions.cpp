@@ -2,6 +2,7 @@
 
 #include "compiler/frontend/pbc/interpreter/interpreter.h"
 #include "compiler/frontend/pbc/interpreter/run.h"
+#include "compiler/frontend/pbc/recovery/recovery.h"
 #include "compiler/frontend/pbc/ruby/constants.h"
 #include "compiler/frontend/pbc/ruby/procs.h"
 
@@ -24,6 +25,9 @@ Value Interpreter::value_of(const Node&, const ast::Def& definition) {
   body.is_lambda = true;
   body.is_def = true;
   machine_.define_method(owner, definition.name, body);
+  if (machine_.recovery != nullptr) {
+    machine_.recovery->note_definition(definition.name, body);
+  }
 
   if (frame_.defines_module_functions && definition.owner == nullptr) {
     make_module_function(machine_, owner, definition.name);

@@ -8,6 +8,7 @@
 
 #include "compiler/frontend/pbc/interpreter/run.h"
 #include "compiler/frontend/pbc/partial/text_rules.h"
+#include "compiler/frontend/pbc/recovery/recovery.h"
 #include "compiler/frontend/pbc/ruby/errors.h"
 #include "compiler/frontend/pbc/ruby/procs.h"
 #include "compiler/frontend/pbc/ruby/session.h"
@@ -66,15 +67,22 @@ std::string key_of(const Code& code) {
   return key;
 }
 
+diagnostics::Diagnostic with_callers(Machine& machine, diagnostics::Diagnostic mistake) {
+  const diagnostics::Diagnostic traced = machine.finding(*mistake.rule, mistake.location, "");
+  mistake.notes.insert(mistake.notes.end(), traced.notes.begin(), traced.notes.end());
+  return mistake;
+}
+
 }  // namespace
 
-const Parsed& parse_once(Machine& machine, const Code& code) {
+const Parsed& parse_once(Machine& machine, const Code& code, AfterMistake after) {
   machine.spend(std::ssize(code.text) / Budget::units_per_step + std::ssize(code.segments));
 
-  const auto [entry, is_new] = machine.session().parsed.try_emplace(key_of(code));
+  const auto [entry, is_new] =
+      machine.session().parsed.try_emplace(key_of(code) + (after == AfterMistake::GoOn ? "+" : ""));
   if (is_new) {
     entry->second =
-        machine.session().shared->parsed.get(entry->first, [&] { return pbc::parse(code); });
+        machine.session().shared->parsed.get(entry->first, [&] { return pbc::parse(code, after); });
 
     // The tree is kept, so this also bounds the memory that generated code takes.
     machine.session().tabulator.budget().spend(steps_to_start_parsing +
@@ -84,11 +92,20 @@ const Parsed& parse_once(Machine& machine, const Code& code) {
 }
 
 void fail_to_parse(Machine& machine, const diagnostics::Diagnostic& mistake) {
-  Fatal fatal{mistake};
+  throw Fatal{with_callers(machine, mistake)};
+}
 
-  const diagnostics::Diagnostic traced = machine.finding(*mistake.rule, mistake.location, "");
-  fatal.finding.notes.insert(fatal.finding.notes.end(), traced.notes.begin(), traced.notes.end());
-  throw Fatal(std::move(fatal));
+const ast::Tree& accept_tree(Machine& machine, const Parsed& parsed) {
+  if (const auto* mistake = std::get_if<diagnostics::Diagnostic>(&parsed)) {
+    fail_to_parse(machine, *mistake);
+  }
+
+  const ast::Tree& tree = *std::get<std::unique_ptr<ast::Tree>>(parsed);
+  for (const diagnostics::Diagnostic& mistake : tree.mistakes) {
+    machine.spend(steps_to_start_parsing);
+    report_and_go_on(machine, with_callers(machine, mistake));
+  }
+  return tree;
 }
 
 void GeneratedCode::copy(std::string text, source::Location origin) {
@@ -100,17 +117,28 @@ void GeneratedCode::insert(ir::Text text, source::Location origin) {
 }
 
 std::optional<diagnostics::Diagnostic> GeneratedCode::parse(Machine& machine) {
-  while (true) {
-    const Parsed& parsed = parse_once(machine, write(machine));
+  const Parsed& parsed = parse_with_holes(machine, AfterMistake::Stop);
+  if (const auto* mistake = std::get_if<diagnostics::Diagnostic>(&parsed)) {
+    return *mistake;
+  }
 
-    if (const auto* tree = std::get_if<std::unique_ptr<ast::Tree>>(&parsed)) {
-      tree_ = tree->get();
-      return std::nullopt;
+  tree_ = &accept_tree(machine, parsed);
+  return std::nullopt;
+}
+
+void GeneratedCode::parse_as_file(Machine& machine) {
+  tree_ = &accept_tree(machine, parse_with_holes(machine, AfterMistake::GoOn));
+}
+
+const Parsed& GeneratedCode::parse_with_holes(Machine& machine, AfterMistake after) {
+  while (true) {
+    const Parsed& parsed = parse_once(machine, write(machine), after);
+
+    const auto* hole = std::get_if<BareHole>(&parsed);
+    if (hole == nullptr) {
+      return parsed;
     }
-    if (const auto* mistake = std::get_if<diagnostics::Diagnostic>(&parsed)) {
-      return *mistake;
-    }
-    opened_.push_back(holes_.at(std::get<BareHole>(parsed).index).holes().front().piece);
+    opened_.push_back(holes_.at(hole->index).holes().front().piece);
   }
 }
 

@@ -13,10 +13,15 @@
 namespace pwc::frontend::pbc {
 
 // Each distinct piece of code is parsed once a project.
-const Parsed& parse_once(Machine& machine, const Code& code);
+const Parsed& parse_once(Machine& machine, const Code& code,
+                         AfterMistake after = AfterMistake::Stop);
 
 // The mistake is thrown as a Fatal, with the calls that led to it.
 [[noreturn]] void fail_to_parse(Machine& machine, const diagnostics::Diagnostic& mistake);
+
+// The code is that of a file. Its mistakes are reported, and the first is thrown unless the
+// evaluation goes on after mistakes.
+const ast::Tree& accept_tree(Machine& machine, const Parsed& parsed);
 
 // An evaluation writes Ruby as the output of a template, or as a late `#{...}`. Where that code has
 // a date inside a string, it stays one program for all dates.
@@ -34,6 +39,9 @@ class GeneratedCode {
   // The result is the mistake, if there is one. The holes on which the parse depends are pinned.
   std::optional<diagnostics::Diagnostic> parse(Machine& machine);
 
+  // This form is for the code of a whole file, whose mistakes are taken as by `accept_tree`.
+  void parse_as_file(Machine& machine);
+
   // The code must have been parsed.
   std::shared_ptr<Frame> make_frame(Machine& machine, const Value& self,
                                     std::shared_ptr<const Nesting> nesting) const;
@@ -45,6 +53,7 @@ class GeneratedCode {
     bool is_copy = false;
   };
 
+  const Parsed& parse_with_holes(Machine& machine, AfterMistake after);
   Code write(Machine& machine);
   void write_text(Machine& machine, const ir::Text& text, std::string& out);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -48,6 +49,7 @@ class Interpreter {
   Completion execute(const ast::For& loop);
   Completion execute(const ast::Begin& block);
   Completion execute(const ast::Jump& jump);
+  Completion execute_recovering(std::span<const ast::Expr> statements);
   Completion execute_rescued(const ast::Begin& block);
   Completion execute_rescue(const ast::Begin::Rescue& clause, const Value& exception);
   bool try_as_span(const ast::While& loop);
@@ -82,6 +84,7 @@ class Interpreter {
   LazyValue value_of(const Node& node, const ast::Global& global);
   Value value_of(const Node& node, const ast::Constant& constant);
   Value value_of(const Node& node, const ast::Defined& query);
+  void check_doubt(const std::string& name) const;
   Frame& frame_of(const ast::Local& local) const;
   Class& holder_of(const ast::ClassVariable& variable) const;
   Class& owner_of(const ast::Constant& constant);

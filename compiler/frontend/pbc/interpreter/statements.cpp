@@ -4,6 +4,7 @@
 #include <absl/cleanup/cleanup.h>
 
 #include "compiler/frontend/pbc/interpreter/interpreter.h"
+#include "compiler/frontend/pbc/recovery/recovery.h"
 #include "compiler/frontend/pbc/ruby/errors.h"
 #include "compiler/frontend/pbc/ruby/procs.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
@@ -38,6 +39,7 @@ class CurrentException {
 }  // namespace
 
 Value Interpreter::evaluate(ast::Expr node) {
+  const Recovery::ValueUse use(machine_, true);
   const Completion completion = execute(node);
   const Value value = machine_.known_value(completion.value);
 
@@ -49,7 +51,10 @@ Value Interpreter::evaluate(ast::Expr node) {
 
 Completion Interpreter::execute_body(ast::Expr node) {
   try {
-    return execute(node);
+    const bool is_lone_statement =
+        node != nullptr && !std::holds_alternative<ast::Sequence>(node->kind);
+    return machine_.recovery != nullptr && is_lone_statement ? execute_recovering({&node, 1})
+                                                             : execute(node);
   } catch (const NonLocalJump& jump) {
     if (jump.target != &frame_) {
       throw;
@@ -78,6 +83,10 @@ Completion Interpreter::execute(ast::Expr node) {
 }
 
 Completion Interpreter::execute(const ast::Sequence& sequence) {
+  if (machine_.recovery != nullptr) {
+    return execute_recovering(sequence.statements);
+  }
+
   Completion completion;
   for (const ast::Expr statement : sequence.statements) {
     completion = execute(statement);
@@ -85,6 +94,15 @@ Completion Interpreter::execute(const ast::Sequence& sequence) {
       break;
     }
   }
+  return completion;
+}
+
+Completion Interpreter::execute_recovering(std::span<const ast::Expr> statements) {
+  Completion completion;
+  machine_.recovery->run_statements(frame_, statements, [&](ast::Expr statement) {
+    completion = execute(statement);
+    return !completion.jump;
+  });
   return completion;
 }
 
@@ -228,10 +246,18 @@ Completion Interpreter::execute(const ast::Begin& block) {
 }
 
 Completion Interpreter::execute_rescued(const ast::Begin& block) {
+  const auto clause_for = [&](const Value& exception) {
+    return std::ranges::find_if(block.rescues,
+                                [&](const auto& clause) { return rescues(clause, exception); });
+  };
+
   while (true) {
     Completion completion;
     std::optional<RubyError> error;
     try {
+      const Recovery::Rescuer rescuer(machine_, [&](const Value& exception) {
+        return clause_for(exception) != block.rescues.end();
+      });
       completion = execute(block.body);
     } catch (RubyError& raised) {
       error = std::move(raised);
@@ -241,8 +267,7 @@ Completion Interpreter::execute_rescued(const ast::Begin& block) {
       return completion.jump || block.otherwise == nullptr ? completion : execute(block.otherwise);
     }
 
-    const auto takes_it = [&](const auto& clause) { return rescues(clause, error->exception); };
-    const auto clause = std::ranges::find_if(block.rescues, takes_it);
+    const auto clause = clause_for(error->exception);
     if (clause == block.rescues.end()) {
       throw RubyError(std::move(*error));
     }

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "compiler/frontend/pbc/interpreter/interpreter.h"
+#include "compiler/frontend/pbc/recovery/recovery.h"
 #include "compiler/frontend/pbc/ruby/constants.h"
 #include "compiler/frontend/pbc/ruby/errors.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
@@ -50,6 +51,12 @@ bool is_process_variable(std::string_view name) {
 
 }  // namespace
 
+void Interpreter::check_doubt(const std::string& name) const {
+  if (machine_.recovery != nullptr) {
+    machine_.recovery->check_variable(name);
+  }
+}
+
 Frame& Interpreter::frame_of(const ast::Local& local) const {
   Frame* holder = &frame_;
   for (std::uint32_t step = 0; step < local.depth; ++step) {
@@ -63,6 +70,8 @@ LazyValue Interpreter::value_of(const Node&, const ast::Local& local) {
 }
 
 Value Interpreter::value_of(const Node& node, const ast::InstanceVariable& variable) {
+  check_doubt(variable.name);
+
   auto* self = frame_.self.as<Instance>();
   if (self == nullptr) {
     return {};
@@ -74,6 +83,8 @@ Value Interpreter::value_of(const Node& node, const ast::InstanceVariable& varia
 
 // Class variables lie among the constants of the outermost ancestor that has them.
 Class& Interpreter::holder_of(const ast::ClassVariable& variable) const {
+  check_doubt(variable.name);
+
   const Nesting* scope = frame_.nesting.get();
   while (scope != nullptr && scope->module->attached != nullptr) {
     scope = scope->outer.get();
@@ -103,6 +114,8 @@ Value Interpreter::value_of(const Node&, const ast::ClassVariable& variable) {
 }
 
 LazyValue Interpreter::value_of(const Node& node, const ast::Global& global) {
+  check_doubt(global.name);
+
   machine_.session().has_read_home |= global.name == "$home";
 
   if (const auto found = machine_.globals.find(global.name); found != machine_.globals.end()) {
@@ -151,6 +164,8 @@ Class& Interpreter::owner_of(const ast::Constant& constant) {
 }
 
 Value Interpreter::value_of(const Node&, const ast::Constant& constant) {
+  check_doubt(constant.name);
+
   const bool is_alone = constant.owner == nullptr && !constant.is_top_level;
   Class* owner = is_alone ? nullptr : &owner_of(constant);
 
@@ -164,6 +179,8 @@ Value Interpreter::value_of(const Node&, const ast::Constant& constant) {
 }
 
 bool Interpreter::is_defined(const ast::Constant& constant) {
+  check_doubt(constant.name);
+
   if (constant.owner != nullptr || constant.is_top_level) {
     const bool has_owner = constant.is_top_level || describe(constant.owner) != nullptr;
     return has_owner && find_constant_in(machine_, owner_of(constant), constant.name);
@@ -179,6 +196,7 @@ bool Interpreter::is_defined(const ast::Call& call) {
   }
 
   try {
+    const Recovery::Rescuer rescuer(machine_, [](const Value&) { return true; });
     return describe(call.receiver) != nullptr &&
            machine_.responds_to(evaluate(call.receiver), call.name);
   } catch (const RubyError&) {
@@ -196,6 +214,7 @@ const char* Interpreter::describe(ast::Expr node) {
   }
 
   if (const auto* variable = std::get_if<ast::InstanceVariable>(&node->kind)) {
+    check_doubt(variable->name);
     const auto* self = frame_.self.as<Instance>();
     if (self != nullptr) {
       self->check_variable(machine_, variable->name, node->location);
@@ -206,6 +225,7 @@ const char* Interpreter::describe(ast::Expr node) {
     return when(holder_of(*variable).constants.contains(variable->name), "class variable");
   }
   if (const auto* global = std::get_if<ast::Global>(&node->kind)) {
+    check_doubt(global->name);
     const bool is_set = machine_.globals.contains(global->name) ||
                         !match_variable(machine_, global->name).value_or(Value()).is_nil();
     return when(is_set, "global-variable");

@@ -95,6 +95,33 @@ source::Location name_location(const Call& call) {
   return location;
 }
 
+// A letter is missing or one too many, or two are swapped. A wrong letter too often makes a word.
+bool is_one_slip(std::string_view written, std::string_view meant) {
+  const std::size_t at = std::ranges::mismatch(written, meant).in1 - written.begin();
+  written.remove_prefix(at);
+  meant.remove_prefix(at);
+
+  if (written.size() != meant.size()) {
+    return written.size() < meant.size() ? written == meant.substr(1) : written.substr(1) == meant;
+  }
+  return written.size() > 1 && written[0] == meant[1] && written[1] == meant[0] &&
+         written.substr(2) == meant.substr(2);
+}
+
+// A word without arguments may also be a variable that was never set.
+bool can_only_mean(const Call& call, const std::string& meant, std::vector<std::string> names) {
+  constexpr std::size_t shortest_word = 4;
+
+  const std::optional<Method> method = call.machine.find_method(call.self, meant);
+  if (!method || is_kernel_function(*method) || meant.size() < shortest_word ||
+      (call.size() == 0 && call.block == nullptr) || !is_one_slip(call.name, meant)) {
+    return false;
+  }
+
+  std::erase(names, meant);
+  return !support::near_match(call.name, names);
+}
+
 std::string describe_receiver(Machine& machine, const Value& receiver) {
   const Class* type = receiver.as<Class>();
   return type != nullptr && !type->name.empty() ? type->name : type_name(machine, receiver);
@@ -173,7 +200,9 @@ void raise_no_method(const Call& call, const MissingMethod& missing) {
   if (!missing.help.empty()) {
     finding.help(missing.help);
   } else if (near && *near != call.name && !call.self.is_nil()) {
-    finding.suggest(std::string(call.name), *near);
+    const bool is_sure = missing.are_all_known && can_only_mean(call, *near, names);
+    finding.suggest(std::string(call.name), *near,
+                    is_sure ? diagnostics::Safety::Safe : diagnostics::Safety::Unsafe);
   }
 
   const std::string shown = call.self.is_nil() ? "nil:NilClass" : receiver;

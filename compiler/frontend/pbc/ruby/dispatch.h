@@ -24,6 +24,9 @@ struct MissingMethod {
 
   // These are candidates for the near match, besides the receiver's methods.
   std::vector<std::string> more_names;
+
+  // No other methods can exist than those that pwc knows, so a slip may have only one meaning.
+  bool are_all_known = false;
 };
 
 [[noreturn]] void raise_no_method(const Call& call, const MissingMethod& missing = {});

@@ -3,15 +3,18 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 32)
 
 pwc_library(pwc_pbc_syntax
   SOURCES
+    brackets.cpp
     builder.cpp
     builder_compounds.cpp
     builder_operators.cpp
     builder_terms.cpp
     characters.cpp
+    children.cpp
     code.cpp
     cursor.cpp
     erb.cpp
     escapes.cpp
+    layout.cpp
     lexer.cpp
     lexer_brackets.cpp
     lexer_definitions.cpp
@@ -23,8 +26,9 @@ pwc_library(pwc_pbc_syntax
     nesting.cpp
     numbers.cpp
     parse.cpp
+    repair.cpp
     scopes.cpp
     unexpected.cpp
-  USES pwc_diagnostics pwc_source static::utf8proc)
+  USES pwc_diagnostics pwc_source pwc_support static::utf8proc)
 
 target_link_libraries(pwc_pbc_syntax PRIVATE pwc_pbc_grammar)

@@ -21,7 +21,7 @@ Tokens lex(const Code& code) {
   try {
     Lexer(code, tokens).run();
   } catch (Mistake& mistake) {
-    tokens.mistake = std::move(mistake.diagnostic);
+    tokens.mistake = std::move(mistake);
   }
 
   const auto size = static_cast<std::uint32_t>(code.text.size());
@@ -54,7 +54,7 @@ void Lexer::lex_until_closed() {
       end_commands();
       end_header();
       if (!nesting_.is_in(Construct::File)) {
-        nesting_.fail_unclosed();
+        nesting_.fail_unclosed(cursor_.ahead(0));
       }
       return;
     }

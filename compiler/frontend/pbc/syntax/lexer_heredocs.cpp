@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "compiler/frontend/pbc/syntax/characters.h"
+#include "compiler/frontend/pbc/syntax/layout.h"
 #include "compiler/frontend/pbc/syntax/lexer.h"
 
 namespace pwc::frontend::pbc::syntax {
@@ -101,6 +102,7 @@ void Lexer::read_heredoc(Place opener, std::string_view name, char style, Quotin
   Margin margin;
   std::optional<Place> almost;
   bool is_continued = false;
+  bool has_met_opener = false;
 
   while (true) {
     const std::string_view line = cursor_.rest_of_line();
@@ -110,6 +112,14 @@ void Lexer::read_heredoc(Place opener, std::string_view name, char style, Quotin
     }
     if (!almost && is_almost(line, name)) {
       almost = cursor_.ahead(line.size());
+    }
+
+    // Without its terminator, a heredoc takes in the code up to that of the next of its name.
+    if (!has_met_opener && content.find(cursor_.text(opener)) != std::string_view::npos) {
+      has_met_opener = true;
+      if (Layout(code_.text).is_unterminated(opener.begin)) {
+        fail_unclosed_heredoc(opener, name, almost);
+      }
     }
 
     if (style == '~') {

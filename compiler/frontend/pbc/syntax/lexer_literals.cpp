@@ -205,6 +205,12 @@ Place Lexer::read_closed(Place opener, Quoting& quoting) {
   if (!read_content(quoting)) {
     fail_unclosed_literal(opener, quoting);
   }
+
+  // The quote opens a string on a later line, the rest of which would pass for a comment.
+  if (cursor_.at("\"#{") &&
+      cursor_.text(cursor_.since(opener.begin)).find('\n') != std::string_view::npos) {
+    fail_unclosed_literal(opener, quoting);
+  }
   return cursor_.take(1);
 }
 

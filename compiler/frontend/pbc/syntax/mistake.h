@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -35,10 +36,19 @@ inline std::string_view text_at(const Code& code, Place place) {
 
 struct Mistake {
   diagnostics::Diagnostic diagnostic;
+
+  // The lexer met this closer where it does not fit. It is empty at the end of the code.
+  std::optional<Place> closer;
 };
 
 diagnostics::Diagnostic syntax_error(const Code& code, Place place, std::string message,
                                      std::string help = {});
+
+diagnostics::Diagnostic never_closed(const Code& code, Place opener, std::string_view closer);
+
+// The closer is not the one that the opener needs. With none that is needed, nothing is open.
+diagnostics::Diagnostic misfit(const Code& code, Place closer, Place opener,
+                               std::string_view needed);
 
 diagnostics::Diagnostic limit_error(const Code& code, Place place, std::string message,
                                     std::string help);

@@ -95,30 +95,16 @@ class Nesting {
   Frame close(Place closer);
 
   // The lexer calls this at the end of the code.
-  [[noreturn]] void fail_unclosed() const;
+  [[noreturn]] void fail_unclosed(Place end) const;
 
  private:
-  struct Pair {
-    Place opener;
-    Place closer;
-  };
-
   std::string_view text(Place place) const;
-  diagnostics::Diagnostic unclosed() const;
-  void note_culprit(diagnostics::Diagnostic& error) const;
-  diagnostics::Diagnostic stray(Place closer) const;
+  Mistake unclosed(Place closer) const;
+  Mistake stray(Place closer) const;
   bool closes_outer(std::string_view closer) const;
-
-  // The drift is how much further the closer is indented than the opener's line. It is zero unless
-  // the closer starts a line.
-  int drift(const Pair& pair) const;
 
   const Code& code_;
   std::vector<Frame> frames_;
-
-  // The pairs are in the order of their closers. Their indentation tells where a closer was left
-  // out or added.
-  std::vector<Pair> closed_;
 };
 
 }  // namespace pwc::frontend::pbc::syntax

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <variant>
@@ -17,10 +18,13 @@ struct BareHole {
   std::size_t index = 0;
 };
 
-// A parse gives the tree, or the first mistake in the code.
+// A parse gives the tree, or a mistake that has ended it.
 using Parsed = std::variant<std::unique_ptr<ast::Tree>, diagnostics::Diagnostic, BareHole>;
 
+// A parse that goes on gives a tree with `mistakes`, unless the code is beyond a limit.
+enum class AfterMistake : std::uint8_t { Stop, GoOn };
+
 // Several threads may parse at once.
-Parsed parse(const Code& code);
+Parsed parse(const Code& code, AfterMistake after = AfterMistake::Stop);
 
 }  // namespace pwc::frontend::pbc

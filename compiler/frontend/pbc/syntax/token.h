@@ -97,7 +97,7 @@ struct Tokens {
   // The first scope is that of the whole code.
   std::vector<Scope> scopes;
 
-  std::optional<diagnostics::Diagnostic> mistake;
+  std::optional<Mistake> mistake;
 };
 
 }  // namespace pwc::frontend::pbc::syntax

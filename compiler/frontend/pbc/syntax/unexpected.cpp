@@ -44,20 +44,15 @@ class Explainer {
         tokens_(tokens),
         rule_(unexpected.rule),
         opener_(*unexpected.rule_start),
-        interpolation_(unexpected.interpolation),
         found_(*unexpected.token),
         before_(previous(found_)) {}
 
   Diagnostic explain() const {
-    if (std::optional<Diagnostic> error = runaway_string()) {
-      return *error;
-    }
-
-    // What follows a bracket that lacks its closer rarely makes sense inside it.
-    const bool is_in_unclosed =
-        rule_ != Pbc::RuleLine && tokens_.mistake && tokens_.mistake->location == location(opener_);
-    if (tokens_.mistake && (found_.type == Pbc::MISTAKE || is_in_unclosed)) {
-      return *tokens_.mistake;
+    // A `?` or a `->` that lacks its second half runs on into the next statement.
+    const bool is_in_unclosed = is_any(opener_, {Pbc::QUESTION, Pbc::LAMBDA}) && tokens_.mistake &&
+                                tokens_.mistake->diagnostic.location == location(opener_);
+    if (is_in_unclosed) {
+      return tokens_.mistake->diagnostic;
     }
 
     for (const auto attempt :
@@ -72,32 +67,6 @@ class Explainer {
   }
 
  private:
-  // A missing quote shows only at the next one, which closes the string and leaves text outside.
-  std::optional<Diagnostic> runaway_string() const {
-    const Token* start = literal_before();
-    if (start == nullptr || !is_one_of(text(start->place).front(), "'\"")) {
-      return std::nullopt;
-    }
-
-    const Place whole{start->place.begin, before_.place.end};
-    const bool touches = whole.end < code_.text.size() && !is_space(code_.text[whole.end]);
-    if (!touches || text(whole).find('\n') == std::string_view::npos) {
-      return std::nullopt;
-    }
-
-    if (interpolation_ != nullptr) {
-      Diagnostic error =
-          syntax_error(code_, interpolation_->place, "this `#{` seems to lack its `}`");
-      error.note(code_.origin(whole.begin, whole.begin + 1), "so this quote starts a new string");
-      return error;
-    }
-
-    Diagnostic error = syntax_error(code_, {whole.begin, whole.begin + 1},
-                                    "this string seems to lack its closing quote");
-    error.note(code_.origin(whole.end - 1, whole.end), "it runs on to this quote");
-    return error;
-  }
-
   std::optional<Diagnostic> other_language() const {
     const Token* literal = literal_before();
     if (literal != nullptr && text({literal->place.begin, before_.place.end}) == "//") {
@@ -326,7 +295,6 @@ class Explainer {
   const Tokens& tokens_;
   std::size_t rule_;
   const Token& opener_;
-  const Token* interpolation_;
   const Token& found_;
   const Token& before_;
 };

@@ -16,9 +16,6 @@ struct Unexpected {
   // These are the innermost rule being parsed, and its first token.
   std::size_t rule = 0;
   const Token* rule_start = nullptr;
-
-  // This is the innermost `#{` around the token, if there is one.
-  const Token* interpolation = nullptr;
 };
 
 // The diagnostic says what is likely to be wrong, in the terms of someone who writes PBC.

@@ -24,3 +24,7 @@ add_test(NAME random_calls COMMAND random_calls ${CMAKE_CURRENT_SOURCE_DIR}/rand
 # Under the sanitizers it would take minutes.
 set_tests_properties(random_calls PROPERTIES LABELS unsanitized)
 set_tests_properties(ruby_programs partial_evaluation_test PROPERTIES LABELS single_threaded)
+
+add_test(NAME planted_mistakes
+  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/recovery/planted_mistakes_test.py
+          $<TARGET_FILE:pwc> ${PROJECT_SOURCE_DIR}/examples)

@@ -220,13 +220,11 @@ const ast::Tree& tree_of(Machine& machine, source::FileId file) {
 
   const auto [entry, is_new] = session.parsed.try_emplace(std::to_string(support::index_of(file)));
   if (is_new) {
-    entry->second = session.shared->parsed.get(
-        entry->first, [&] { return parse(code_of(session.context.files[file].text, file)); });
+    entry->second = session.shared->parsed.get(entry->first, [&] {
+      return parse(code_of(session.context.files[file].text, file), AfterMistake::GoOn);
+    });
   }
-  if (const auto* mistake = std::get_if<diagnostics::Diagnostic>(entry->second.get())) {
-    fail_to_parse(machine, *mistake);
-  }
-  return *std::get<std::unique_ptr<ast::Tree>>(*entry->second);
+  return accept_tree(machine, *entry->second);
 }
 
 Instance& main_object(Machine& machine) {

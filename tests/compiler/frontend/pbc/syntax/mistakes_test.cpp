@@ -17,10 +17,10 @@ namespace {
 TEST(Mistakes, WhatIsNeverClosed) {
   expect_mistakes({
       {"job_group {\n  sh {\n    name 'a'\n  sh {\n  }\n}\n",
-       "1:11 this `{` is never closed | 2:6 going by the indentation, it is this `{` that lacks"},
+       "2:6 this `{` is never closed | 6:1 going by the indentation, this `}` is not its own"},
       {"f do\n  if a\n    b\nend\n",
-       "1:3 this `do` is never closed | 2:3 going by the indentation"},
-      {"if a\nelse if b\nend\n", "1:1 this `if` is never closed | 2:6 `else if` needs an `end`"},
+       "2:3 this `if` is never closed | 4:1 going by the indentation"},
+      {"if a\nelse if b\nend\n", "2:1 `else if` needs an `end` of its own | write `elsif`"},
       {"if a {\n  b\n}", "1:1 this `if` is never closed | `if` takes no braces"},
       {"sh {\n  require ['a'\n  name 'b'\n}", "2:11 this `[` is never closed | 4:1 this `}` comes"},
       {"name 'a\ncommands 'true'",
@@ -39,7 +39,7 @@ TEST(Mistakes, WhatIsNeverClosed) {
 TEST(Mistakes, StrayClosers) {
   expect_mistakes({
       {"if a\n  b\n  end\nend",
-       "4:1 this `end` has nothing to close | 3:3 going by the indentation"},
+       "3:3 going by the indentation, this `end` is one too many | 4:1 so this one has nothing"},
       {"sh do\n}", "2:1 expected `end`, but found `}` | 1:4 this `do` is still open"},
       {"f do\n  when 1\nend", "2:3 `when` is out of place here | 1:3 it is inside this `do`"},
       {"f {\n  else\n}", "2:3 this `else` belongs to no `if`"},
