@@ -8,6 +8,7 @@
 
 #include "compiler/project/rules.h"
 #include "compiler/project/submitted_values.h"
+#include "compiler/secrets/rules.h"
 #include "compiler/source/boundary.h"
 #include "runtime/support/prose.h"
 
@@ -79,6 +80,16 @@ void hide_known(Compilation& compilation, Hidden& hidden) {
   }
 }
 
+// Two copies of a job with one password run well under Oozie, and only a plan would have to know
+// whether that is one secret. Such a clash has the setting that says so.
+void soften_equal_secrets(std::vector<diagnostics::Diagnostic>& findings) {
+  for (diagnostics::Diagnostic& finding : findings) {
+    if (finding.rule == &diagnostics::rules::secret_clash && !finding.settings.empty()) {
+      finding.severity = diagnostics::Severity::Warning;
+    }
+  }
+}
+
 }  // namespace
 
 Hidden hide_accepted(Compilation& compilation) {
@@ -105,6 +116,7 @@ Hidden hide_accepted(Compilation& compilation, const fs::path& baseline,
       std::erase_if(compilation.findings, [&](const diagnostics::Diagnostic& finding) {
         return project::is_answered_at_submission(finding, compilation.project.settings);
       });
+  soften_equal_secrets(compilation.findings);
   hide_known(compilation, hidden);
   return hidden;
 }

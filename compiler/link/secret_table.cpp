@@ -8,10 +8,20 @@ namespace pwc::link {
 namespace {
 
 diagnostics::Diagnostic clash_of(const ir::SecretVariable& owner, const ir::SecretVariable& other) {
-  return diagnostics::Diagnostics()
-      .report(diagnostics::rules::secret_clash, other.place,
-              fmt::format("two different secrets would both come from `{}`", other.variable))
-      .note(owner.place, fmt::format("the other is `{}`", owner.name))
+  const bool are_equal = owner.value == other.value;
+
+  diagnostics::Diagnostic clash =
+      diagnostics::Diagnostics()
+          .report(diagnostics::rules::secret_clash, other.place,
+                  fmt::format("two {}secrets would both come from `{}`",
+                              are_equal ? "" : "different ", other.variable))
+          .note(owner.place, fmt::format("the other is `{}`", owner.name));
+
+  if (are_equal) {
+    clash.note("their values are equal, but may be dummies, so no plan can be built")
+        .setting({"secrets", "shared", std::vector{other.name}});
+  }
+  return clash
       .help("rename one of the jobs, workflows or properties that the variable is named after")
       .help("if both are one secret, list its name under `shared` in `[secrets]`");
 }
