@@ -21,6 +21,7 @@ pwc_program(pwc
     report.cpp
     runtime_process.cpp
     selection.cpp
+    survey.cpp
     timings.cpp
   USES
     pwc_backend_airflow

@@ -75,6 +75,7 @@ class Parser {
     add_expand();
     add_graph();
     add_impact();
+    add_survey();
     add_diff();
     add_explain();
     add_validate();
@@ -217,6 +218,15 @@ class Parser {
         ->check(refuse_empty)
         ->option_text(" ");
     add_paths(app, "Sources, or one plan");
+    add_format(app, {"text", "jsonl"});
+    add_source_options(app);
+  }
+
+  void add_survey() {
+    CLI::App& app = add_command("survey", survey, "Tell what a move off Oozie needs");
+    app.footer("Example: pwc survey oozie/");
+
+    add_paths(app);
     add_format(app, {"text", "jsonl"});
     add_source_options(app);
   }

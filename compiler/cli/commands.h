@@ -71,6 +71,7 @@ Exit expand(const Options& options);
 Exit execute(const Options& options);
 Exit graph(const Options& given);
 Exit impact(const Options& options);
+Exit survey(const Options& options);
 Exit diff(const Options& options);
 Exit explain(const Options& options);
 Exit init(const Options& options);

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "compiler/ir/survey.h"
 #include "compiler/ir/symbols.h"
 
 namespace pwc::frontend {
@@ -20,6 +21,10 @@ UnitBuilder::UnitBuilder(const Environment& environment, std::stop_token stop)
   if (environment.keeps_symbols) {
     unit_->symbols = std::make_shared<ir::Symbols>();
     context_.symbols = unit_->symbols.get();
+  }
+  if (environment.keeps_survey) {
+    unit_->survey = std::make_shared<ir::Survey>();
+    context_.survey = unit_->survey.get();
   }
 }
 

@@ -8,6 +8,7 @@ pwc_library(pwc_inspect
     run_json.cpp
     run_view.cpp
     subject.cpp
-  USES pwc_dependencies pwc_plan fmt::fmt nlohmann_json::nlohmann_json)
+    survey.cpp
+  USES pwc_dependencies pwc_diagnostics pwc_ir pwc_plan fmt::fmt nlohmann_json::nlohmann_json)
 
 add_subdirectory(graph)

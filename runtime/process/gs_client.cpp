@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "runtime/plan/schemes.h"
 #include "runtime/process/shared_listing.h"
 #include "runtime/support/uri.h"
 
@@ -80,8 +81,8 @@ Listing parse_gs_objects(const std::string& output) {
 }  // namespace
 
 Inquiry ask_gs(const plan::Plan& plan, const Uris& uris) {
-  const ObjectStore store{program_words(plan, "gcloud"), query_gs_key, list_gs_objects,
-                          parse_gs_objects, "does not have permission"};
+  const ObjectStore store{program_words(plan, program_of(plan::DataClient::Gs)), query_gs_key,
+                          list_gs_objects, parse_gs_objects, "does not have permission"};
 
   Inquiry inquiry;
   Uris listed;

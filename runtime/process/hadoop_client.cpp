@@ -7,6 +7,7 @@
 
 #include <absl/strings/match.h>
 
+#include "runtime/plan/schemes.h"
 #include "runtime/process/clients.h"
 #include "runtime/support/escapes.h"
 #include "runtime/support/uri.h"
@@ -108,7 +109,8 @@ Inquiry ask_hadoop(const plan::Plan& plan, const Uris& uris) {
   Inquiry inquiry;
   for (const Uris& group : {plain, with_colon}) {
     for (Uris& batch : in_batches(group, hadoop_batch_size)) {
-      Command command = client_command(program_words(plan, "hdfs"), {"dfs", "-ls", "-d"});
+      Command command = client_command(program_words(plan, program_of(plan::DataClient::Hadoop)),
+                                       {"dfs", "-ls", "-d"});
       for (const std::string& uri : batch) {
         command.words.push_back(hdfs_argument(uri));
       }

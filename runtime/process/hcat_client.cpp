@@ -15,6 +15,7 @@
 #include <absl/strings/match.h>
 #include <fmt/core.h>
 
+#include "runtime/plan/schemes.h"
 #include "runtime/process/clients.h"
 #include "runtime/process/table_uri.h"
 
@@ -98,7 +99,7 @@ Query query_metastore(const plan::Plan& plan, Uris uris,
   const auto read = [tables](const Uris& asked, const ToolResult& result) {
     return read_hcat(asked, *tables, result);
   };
-  return {client_command(program_words(plan, "hcat"),
+  return {client_command(program_words(plan, program_of(plan::DataClient::Hcat)),
                          {"-Dhive.metastore.uris=" + first.metastores, "-e", script}),
           std::move(uris), read};
 }

@@ -11,6 +11,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "runtime/plan/schemes.h"
 #include "runtime/process/shared_listing.h"
 #include "runtime/support/uri.h"
 #include "runtime/support/utf8.h"
@@ -125,8 +126,8 @@ Listing parse_s3_page(const std::string& output) {
 }  // namespace
 
 Inquiry ask_s3(const plan::Plan& plan, const Uris& uris) {
-  const ObjectStore store{program_words(plan, "aws"), query_s3_key, list_s3_page, parse_s3_page,
-                          "(AccessDenied)"};
+  const ObjectStore store{program_words(plan, program_of(plan::DataClient::S3)), query_s3_key,
+                          list_s3_page, parse_s3_page, "(AccessDenied)"};
 
   // Only `aws s3` knows where the name of an access point ends, and where its key begins.
   const bool is_access_point = bucket_of(uris.front()).starts_with("arn:");

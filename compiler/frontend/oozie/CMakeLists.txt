@@ -11,6 +11,7 @@ pwc_library(pwc_frontend_oozie
   SOURCES
     bundle.cpp
     job_collector.cpp
+    job_survey.cpp
     job_unit.cpp
     oozie.cpp
     oozie_files.cpp

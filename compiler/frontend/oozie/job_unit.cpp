@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "compiler/frontend/oozie/copy/application.h"
+#include "compiler/frontend/oozie/job_survey.h"
 #include "compiler/frontend/oozie/own_defaults.h"
 #include "compiler/ir/importer.h"
 
@@ -76,8 +77,9 @@ JobUnit compile_job(const StartedJob& job, const std::vector<CoordinatorPlace>& 
     // The properties have holes where their secrets were, and those must become the unit's own.
     ir::Importer importer(starting.context.program, loader.context.program);
     Submission submission(loader, job.submission, importer);
+    JobSurveyor surveyor(job, submission);
     if (job.workflow != nullptr) {
-      compile_workflow(*job.workflow, submission, workflows);
+      surveyor.add_workflow([&] { compile_workflow(*job.workflow, submission, workflows); });
     }
 
     coordinator::DatasetLibrary library(caches.datasets);
@@ -87,9 +89,12 @@ JobUnit compile_job(const StartedJob& job, const std::vector<CoordinatorPlace>& 
       start.configuration.import_values(importer);
       start.name.value.text = importer.copy(start.name.value.text);
 
-      compile_coordinator(start, places[index], library, workflows);
+      surveyor.add_coordinator(start, places[index].name, [&] {
+        compile_coordinator(start, places[index], library, workflows);
+      });
     }
     submission.finish();
+    surveyor.finish();
   };
   return make_unit(starting, caches, std::move(budget), compile);
 }
@@ -103,6 +108,7 @@ JobUnit check_lone_workflow(const std::filesystem::path& file, const DocumentLoa
       Submission no_job(loader);
       copy::add_workflow_job(*workflow, no_job);
     }
+    survey_lone_workflow(loader, file);
   };
   return make_unit(starting, caches, std::move(budget), check);
 }

@@ -9,6 +9,7 @@
 
 #include "compiler/diagnostics/rules.h"
 #include "compiler/frontend/oozie/job_collector.h"
+#include "compiler/frontend/oozie/job_survey.h"
 #include "compiler/frontend/oozie/job_unit.h"
 #include "compiler/frontend/oozie/oozie_files.h"
 #include "compiler/frontend/oozie/rules/rules.h"
@@ -184,6 +185,7 @@ class ProjectCompiler {
 
   // A path that many jobs share gets one finding, so paths are reported in the order of the units.
   void hand_over(UnitBuilder& unit, const std::vector<PathLookup>& lookups) {
+    survey_lookups(unit.context(), lookups);
     for (const PathLookup& lookup : lookups) {
       path_findings_.add(lookup, unit.context());
     }

@@ -24,6 +24,7 @@ pwc_library(pwc_oozie_coordinator
     lone_instance.cpp
     period.cpp
     slas.cpp
+    survey.cpp
     time_functions.cpp
     times.cpp
     timetable.cpp

@@ -14,6 +14,7 @@
 #include "compiler/frontend/oozie/coordinator/doubts.h"
 #include "compiler/frontend/oozie/coordinator/lints.h"
 #include "compiler/frontend/oozie/coordinator/slas.h"
+#include "compiler/frontend/oozie/coordinator/survey.h"
 #include "compiler/frontend/oozie/rules/rules.h"
 #include "compiler/frontend/oozie/submission/missing_dollar.h"
 #include "compiler/frontend/oozie/submission/secrets.h"
@@ -103,7 +104,10 @@ class JobBuilder {
     KeptSlas kept =
         keep_slas(root_["action"], start_.name.word(), action_functions(), compiled.slas);
 
-    if (reader_.has_failed || !timetable_.schedule || !start_.name.is_known()) {
+    const bool has_failed = reader_.has_failed || !timetable_.schedule || !start_.name.is_known();
+    survey_coordinator(loader.context, {root_, inputs_, outputs_, compiled.name_node, has_failed});
+
+    if (has_failed) {
       keep_what_is_sure();
       compiled.workflows = {failing_workflow()};
       kept = {};

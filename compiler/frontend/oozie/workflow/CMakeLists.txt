@@ -33,6 +33,7 @@ pwc_library(pwc_oozie_workflow
     step.cpp
     step_secrets.cpp
     sub_workflow.cpp
+    survey.cpp
     unfilled_property.cpp
     unreachable_node.cpp
     words.cpp

@@ -13,6 +13,7 @@
 #include "compiler/frontend/oozie/workflow/action_checks.h"
 #include "compiler/frontend/oozie/workflow/action_types.h"
 #include "compiler/frontend/oozie/workflow/launcher_settings.h"
+#include "compiler/frontend/oozie/workflow/survey.h"
 #include "runtime/el/calls.h"
 
 namespace pwc::frontend::oozie::workflow {
@@ -26,14 +27,16 @@ struct CommandType {
   std::string_view name;
   void (*lower)(Action&);
 
-  // The client is the usual name of the program that does the work, if Oozie ran that in a
-  // launcher.
+  // The client is the usual name of the program that does the work.
   std::string_view client;
+
+  // The settings of Oozie's launcher apply to most clients.
+  bool has_launcher = true;
 };
 
 constexpr auto command_types = std::to_array<CommandType>({
     {"distcp", lower_distcp, "hadoop"},
-    {"git", lower_git},
+    {"git", lower_git, "git", false},
     {"hive", lower_hive, "hive"},
     {"hive2", lower_hive2, "beeline"},
     {"java", lower_java, "java"},
@@ -42,7 +45,7 @@ constexpr auto command_types = std::to_array<CommandType>({
     {"shell", lower_shell, "sh"},
     {"spark", lower_spark, "spark-submit"},
     {"sqoop", lower_sqoop, "sqoop"},
-    {"ssh", lower_ssh},
+    {"ssh", lower_ssh, "ssh", false},
 });
 
 bool is_stock_type(const xml::Element& work) {
@@ -102,7 +105,7 @@ std::vector<plan::Operation> operations_of(Action& action) {
 
   const auto* type = std::ranges::find(command_types, work.name, &CommandType::name);
   std::vector<plan::Operation> operations = lower_file_commands(work["prepare"], action);
-  if (!type->client.empty()) {
+  if (type->has_launcher) {
     apply_launcher_settings(action, type->client);
     check_unsplit_values(action);
   }
@@ -212,6 +215,9 @@ class Lowering {
     };
 
     if (const auto part = std::ranges::find_if(step.parts, is_lacking); part != step.parts.end()) {
+      if (step.obstacle) {
+        survey_obstacle(application_.loader.context, step.obstacle->what);
+      }
       return step.obstacle
                  ? unrunnable(step, *step.obstacle)
                  : unrunnable(step, {"a value that is at fault", part->evaluated.location, true});
@@ -221,6 +227,7 @@ class Lowering {
       return step.node->kind == Node::Kind::Decision ? Kind(lower_decision(step))
                                                      : lower_action(step);
     } catch (const Obstacle& obstacle) {
+      survey_obstacle(application_.loader.context, obstacle.what);
       return unrunnable(step, obstacle);
     }
   }
@@ -291,6 +298,11 @@ void check_action_type(const Node& node, const Context& context) {
     const xml::Element& work = node.element->children.front();
     check_server_action(work.name, work.location, context);
   }
+}
+
+std::string_view client_of(std::string_view type) {
+  const auto* found = std::ranges::find(command_types, type, &CommandType::name);
+  return found != command_types.end() ? found->client : "";
 }
 
 plan::Workflow lower(const Graph& graph, const std::vector<Step>& steps,

@@ -20,6 +20,7 @@
 #include "compiler/frontend/oozie/workflow/route.h"
 #include "compiler/frontend/oozie/workflow/step_secrets.h"
 #include "compiler/frontend/oozie/workflow/sub_workflow.h"
+#include "compiler/frontend/oozie/workflow/survey.h"
 #include "compiler/ir/without_holes.h"
 #include "runtime/el/calls.h"
 
@@ -118,6 +119,7 @@ CompiledWorkflows Workflows::compile(const xml::Element* workflow, Configuration
   }
 
   append_missing(submission.missing, follow(workflow, std::move(configuration), run_id, traversal));
+  survey_steps(loader_.context, traversal.compiled.workflows, traversal.compiled.name_node);
   return std::move(traversal.compiled);
 }
 
@@ -181,7 +183,11 @@ bool Workflows::is_accepted(Structure& structure, const Configuration& configura
 std::vector<MissingVariable> Workflows::follow(const xml::Element* workflow,
                                                Configuration configuration, const ir::Text& id,
                                                Traversal& traversal) {
-  if (workflow != nullptr && !is_handed_over(*workflow, loader_)) {
+  const bool is_lowered = workflow != nullptr && !is_handed_over(*workflow, loader_);
+  if (workflow != nullptr) {
+    survey_source(loader_, *workflow, !is_lowered);
+  }
+  if (is_lowered) {
     return follow_nodes(*workflow, std::move(configuration), id, traversal);
   }
 
