@@ -1,5 +1,6 @@
 #include "compiler/frontend/pbc/builtins/builtins.h"
 
+#include "compiler/frontend/pbc/builtins/codecs/codecs.h"
 #include "compiler/frontend/pbc/builtins/collections/collections.h"
 #include "compiler/frontend/pbc/builtins/core/core.h"
 #include "compiler/frontend/pbc/builtins/files/files.h"
@@ -18,6 +19,7 @@ void add_builtins(Library& library) {
   add_time(library);
   add_files(library);
   add_formats(library);
+  add_codecs(library);
 }
 
 }  // namespace pwc::frontend::pbc

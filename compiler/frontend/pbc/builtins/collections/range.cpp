@@ -58,6 +58,21 @@ Value range_to_s(Call& call) {
   return machine.string(start + show(range.last));
 }
 
+// ActiveSupport has one format for a range, `:db`.
+Value range_in_format(Call& call) {
+  Machine& machine = call.machine;
+  if (!is_equal(machine, call[0], machine.symbol("db"))) {
+    return range_to_s(call);
+  }
+
+  const auto show = [&](const Value& end) {
+    const bool is_moment = end.is<Date>() || end.is<Time>();
+    return to_text(machine, is_moment ? machine.send(end, "to_s", {call[0]}) : end);
+  };
+  const auto& range = call.receiver<Range>();
+  return machine.string("BETWEEN '" + show(range.first) + "' AND '" + show(range.last) + "'");
+}
+
 Value range_equal(Call& call) {
   const auto& range = call.receiver<Range>();
   const auto* other = call[0].as<Range>();
@@ -314,7 +329,8 @@ void add_range(Library& library) {
       {"begin", range_begin},
       {"end", range_end},
       {"exclude_end?", range_excludes_end},
-      {"to_s inspect", range_to_s},
+      {"inspect", range_to_s},
+      {"to_s to_fs to_formatted_s", range_in_format, {0, 1}},
       {"== eql?", range_equal, 1},
       {"===", range_case_equal, 1},
       {"cover?", range_cover, 1},

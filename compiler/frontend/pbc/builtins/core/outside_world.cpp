@@ -124,14 +124,14 @@ void add_outside_world(Library& library) {
   object.constants["STDOUT"] = world::stream;
   object.constants["STDERR"] = world::stream;
 
-  library.refuse("Process Open3 FileUtils Tempfile Signal Timeout Net Socket URI Mysql2 PG",
+  library.refuse("Process Open3 FileUtils Tempfile Signal Timeout Net Socket Mysql2 PG",
                  runs_nothing);
   library.refuse("STDIN ARGV ARGF DATA IniFile Etc Find", reads_nothing);
   library.refuse("Random SecureRandom", is_repeatable);
   library.refuse("Thread Fiber Mutex Queue Monitor Ractor",
                  "jobs that do not require each other run in parallel by themselves");
   library.refuse(
-      "Digest Base64 CGI Zlib BigDecimal Complex ObjectSpace GC StringIO StringScanner "
+      "BigDecimal Complex ObjectSpace GC StringIO StringScanner "
       "Logger Forwardable Singleton RUBY_VERSION RUBY_PLATFORM",
       "compute the value in a job's `commands`, or write it out");
 }

@@ -35,17 +35,19 @@ Value float_relation(Call& call) {
   Machine& machine = call.machine;
   const Value other = call[0];
 
-  if (machine.responds_to(other, "coerce")) {
-    machine.refuse("pwc does not compare a number with an object by its `coerce`",
-                   "convert the object to a number first");
-  }
-
   const ir::Text name = other.is<Symbol>() ? inspect(machine, other) : type_name(machine, other);
   machine.raise("ArgumentError",
                 "comparison of " + type_name(machine, call.self) + " with " + name + " failed");
 }
 
+bool can_coerce(const Call& call) {
+  return call[0].is<Instance>() && call.machine.responds_to(call[0], "coerce");
+}
+
 Value relation(Call& call) {
+  if (can_coerce(call)) {
+    return coerced(call);
+  }
   if (!is_number(call[0])) {
     raise_incomparable(call);
   }
@@ -95,7 +97,10 @@ Value order(Call& call) {
     return algebra.subtract(algebra.less(terms->right, terms->left),
                             algebra.less(terms->left, terms->right));
   }
-  return is_number(call[0]) ? lift(call, float_order) : Value();
+  if (is_number(call[0])) {
+    return lift(call, float_order);
+  }
+  return can_coerce(call) ? coerced(call) : Value();
 }
 
 Value is_zero(Call& call) {

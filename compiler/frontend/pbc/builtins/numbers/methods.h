@@ -4,6 +4,10 @@
 
 namespace pwc::frontend::pbc::numbers {
 
+// An operand that is no number may know how to become one, and the call is then made on the
+// results.
+Value coerced(Call& call);
+
 // Integer, Float and Rational share the methods that these four add.
 void add_operators(MethodTable& methods);
 void add_comparisons(MethodTable& methods);

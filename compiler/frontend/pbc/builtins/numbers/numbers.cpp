@@ -10,13 +10,8 @@ void add_numbers(Library& library) {
   numeric.methods.refuse("angle arg phase i polar rect rectangular to_c",
                          "pwc has no complex numbers");
   numeric.methods.refuse("rationalize", "use `to_r` or `Rational(numerator, denominator)`");
-  numeric.methods.refuse(
-      "second seconds minute minutes hour hours day days week weeks fortnight fortnights month "
-      "months year years ago since from_now",
-      "Patriot does not load ActiveSupport's durations: add days to a Date (`date + 7`), months "
-      "with `date >> 1`, or seconds to a Time (`time + 3600`)");
   numeric.methods.refuse("byte bytes kilobyte kilobytes megabyte megabytes gigabyte gigabytes",
-                         "Patriot does not load ActiveSupport's sizes: multiply by 1024");
+                         "multiply by 1024");
 
   for (const std::string_view name : {"Integer", "Float", "Rational"}) {
     BuiltinClass& type = library.define_class(name);

@@ -10,26 +10,6 @@
 namespace pwc::frontend::pbc::numbers {
 namespace {
 
-// An operand that is no number may know how to become one.
-Value coerced(Call& call) {
-  Machine& machine = call.machine;
-  const Value other = call[0];
-
-  if (!machine.responds_to(other, "coerce")) {
-    const ir::Text name = other.is<Symbol>() ? inspect(machine, other) : type_name(machine, other);
-    machine.raise("TypeError", name + " can't be coerced into " + type_name(machine, call.self));
-  }
-
-  auto* pair = machine.send(other, "coerce", {call.self}).as<Array>();
-  if (pair == nullptr || pair->items(machine).size() != 2) {
-    machine.raise("TypeError", "coerce must return [x, y]");
-  }
-
-  const Machine::NestingLevel level(machine);
-  const std::vector<Value> operands = pair->items(machine);
-  return machine.send(operands[0], call.name, {operands[1]});
-}
-
 // At least one of the operands is not exact.
 Value inexact(Call& call, Function on_floats) {
   return is_number(call[0]) ? lift(call, on_floats) : coerced(call);
@@ -267,6 +247,25 @@ Value absolute(Call& call) {
 }
 
 }  // namespace
+
+Value coerced(Call& call) {
+  Machine& machine = call.machine;
+  const Value other = call[0];
+
+  if (!machine.responds_to(other, "coerce")) {
+    const ir::Text name = other.is<Symbol>() ? inspect(machine, other) : type_name(machine, other);
+    machine.raise("TypeError", name + " can't be coerced into " + type_name(machine, call.self));
+  }
+
+  auto* pair = machine.send(other, "coerce", {call.self}).as<Array>();
+  if (pair == nullptr || pair->items(machine).size() != 2) {
+    machine.raise("TypeError", "coerce must return [x, y]");
+  }
+
+  const Machine::NestingLevel level(machine);
+  const std::vector<Value> operands = pair->items(machine);
+  return machine.send(operands[0], call.name, {operands[1]});
+}
 
 void add_operators(MethodTable& methods) {
   methods.add({

@@ -4,6 +4,7 @@ pwc_library(pwc_pbc_text
     encodings.cpp
     formatting.cpp
     json_generator.cpp
+    long_hex.cpp
     match_data.cpp
     matching.cpp
     quoting.cpp

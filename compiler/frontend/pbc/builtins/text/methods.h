@@ -9,6 +9,7 @@ namespace pwc::frontend::pbc::strings {
 void add_encodings(Library& library);
 void add_formatting(Library& library);
 void add_json_generator(Library& library);
+void add_long_hex(Library& library);
 void add_match_data(Library& library);
 void add_quoting(Library& library);
 void add_regexps(Library& library);

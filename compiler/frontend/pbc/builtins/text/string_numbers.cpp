@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <numeric>
 
+#include "compiler/frontend/pbc/builtins/text/long_hex.h"
 #include "compiler/frontend/pbc/builtins/text/methods.h"
 #include "compiler/frontend/pbc/builtins/text/strings.h"
 #include "compiler/frontend/pbc/builtins/text/unicode.h"
@@ -151,11 +152,15 @@ Value to_integer(Call& call) {
       return *number;
     }
   }
-  return lift(call, plain_to_integer);
+
+  const bool is_hex = call.size() > 0 && call.number(0) == 16;
+  const std::optional<Value> long_hex = is_hex ? read_long_hex(call) : std::nullopt;
+  return long_hex ? *long_hex : lift(call, plain_to_integer);
 }
 
 Value hex(Call& call) {
-  return read_integer(call, 16, "x");
+  call.arguments = {16};
+  return to_integer(call);
 }
 
 Value oct(Call& call) {
@@ -225,7 +230,7 @@ Value checksum(Call& call) {
 void add_tables(Library& library) {
   library.define_class("String").methods.add({
       {"to_i", to_integer, {0, 1}},
-      {"hex", hex, 0, Trait::Pure},
+      {"hex", hex, 0},
       {"oct", oct, 0, Trait::Pure},
       {"to_f", to_float, 0, Trait::Pure},
       {"to_r", to_rational, 0, Trait::Pure},

@@ -8,6 +8,7 @@ void add_text(Library& library) {
   strings::add_encodings(library);
   strings::add_formatting(library);
   strings::add_json_generator(library);
+  strings::add_long_hex(library);
   strings::add_match_data(library);
   strings::add_quoting(library);
   strings::add_regexps(library);

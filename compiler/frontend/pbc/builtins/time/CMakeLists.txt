@@ -5,15 +5,18 @@ pwc_library(pwc_pbc_time
     date.cpp
     date_util.cpp
     days.cpp
+    duration.cpp
     fields.cpp
     formats.cpp
     parse.cpp
     parts.cpp
+    periods.cpp
     readers.cpp
     scanner.cpp
+    shifts.cpp
     strftime.cpp
     strptime.cpp
     time.cpp
     time_methods.cpp
     zones.cpp
-  USES pwc_pbc_numbers pwc_pbc_partial pwc_pbc_ruby pwc_pbc_spans)
+  USES pwc_pbc_core pwc_pbc_numbers pwc_pbc_partial pwc_pbc_ruby pwc_pbc_spans)

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "compiler/frontend/pbc/builtins/numbers/exact.h"
+#include "compiler/frontend/pbc/builtins/time/shifts.h"
 #include "compiler/frontend/pbc/ruby/lift.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 
@@ -160,6 +161,9 @@ Number wall_time(ir::Algebra& algebra, Number day, Number hour, Number minute, N
 }
 
 Seconds seconds_in(Machine& machine, const Value& seconds) {
+  if (const auto* duration = seconds.as<Duration>()) {
+    return scaled_seconds(machine, duration->seconds, 1);
+  }
   if (!numbers::is_number(seconds)) {
     machine.raise("TypeError",
                   "can't convert " + machine.class_of(seconds).name + " into an exact number");
@@ -172,6 +176,19 @@ Seconds seconds_in_days(Machine& machine, const Value& days) {
     machine.raise("TypeError", "expected numeric");
   }
   return scaled_seconds(machine, days, time::seconds_per_day);
+}
+
+Value on_day(Machine& machine, const Value& moment, Number day) {
+  const Date date = to_date(machine, day);
+  if (moment.is<Date>()) {
+    return date;
+  }
+
+  ir::Algebra& algebra = machine.algebra();
+  const Time& time = *moment.as<Time>();
+  const Number seconds = algebra.modulo(time.wall, time::seconds_per_day);
+  return at_wall(machine, time_zone_of(machine, time),
+                 {wall_time(algebra, date.day, 0, 0, seconds), time.nanoseconds});
 }
 
 Time& later_by(Machine& machine, const Time& time, Seconds seconds) {

@@ -49,6 +49,9 @@ Number wall_time(ir::Algebra& algebra, Number day, Number hour, Number minute, N
 Seconds seconds_in(Machine& machine, const Value& seconds);
 Seconds seconds_in_days(Machine& machine, const Value& days);
 
+// A Date gives that day, and a DateTime or a Time the same time on it.
+Value on_day(Machine& machine, const Value& moment, Number day);
+
 Time& later_by(Machine& machine, const Time& time, Seconds seconds);
 
 // The time from `earlier` to `later` is a Rational number of units, each of `unit` seconds.

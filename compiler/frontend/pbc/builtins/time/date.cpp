@@ -5,6 +5,7 @@
 
 #include "compiler/frontend/pbc/builtins/numbers/exact.h"
 #include "compiler/frontend/pbc/builtins/time/methods.h"
+#include "compiler/frontend/pbc/builtins/time/shifts.h"
 #include "compiler/frontend/pbc/builtins/time/zones.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 #include "compiler/frontend/pbc/spans/progression.h"
@@ -15,6 +16,9 @@ namespace {
 Value moved_by_days(const Call& call, const Value& days, int sign) {
   Machine& machine = call.machine;
 
+  if (const auto* duration = days.as<Duration>()) {
+    return moved_by_duration(machine, call.self, *duration, sign);
+  }
   if (const auto* date = call.self.as<Date>()) {
     return Date{plus_days(machine, date->day, days, sign)};
   }
@@ -25,17 +29,7 @@ Value moved_by_days(const Call& call, const Value& days, int sign) {
 
 Value moved_by_months(const Call& call, const Value& months, int sign) {
   Machine& machine = call.machine;
-  const Number day = plus_months(machine, day_of(machine, call.self), months, sign);
-
-  if (call.self.is<Date>()) {
-    return Date{day};
-  }
-
-  ir::Algebra& algebra = machine.algebra();
-  const Time& time = call.receiver<Time>();
-  const Number seconds = algebra.modulo(time.wall, time::seconds_per_day);
-  return at_wall(machine, time_zone_of(machine, time),
-                 {wall_time(algebra, day, 0, 0, seconds), time.nanoseconds});
+  return on_day(machine, call.self, plus_months(machine, day_of(machine, call.self), months, sign));
 }
 
 Value count_argument(const Call& call) {
@@ -68,8 +62,9 @@ Value date_minus(Call& call) {
   return moved_by_days(call, call[0], -1);
 }
 
+// As with ActiveSupport, a Time can be put in order with a Date. As in Ruby, it never equals one.
 Value date_order(Call& call) {
-  if (is_date(call[0])) {
+  if (call[0].is<Date>() || call[0].is<Time>()) {
     return order_in_time(call.machine, call.self, call[0]);
   }
   if (numbers::is_number(call[0])) {
@@ -79,7 +74,7 @@ Value date_order(Call& call) {
 }
 
 Value date_equals(Call& call) {
-  const Value order = date_order(call);
+  const Value order = is_time(call[0]) ? Value() : date_order(call);
   return !order.is_nil() && call.machine.witness().equal(expect_number(call.machine, order), 0);
 }
 

@@ -1,5 +1,7 @@
 // These methods print a Date, a DateTime or a Time.
 
+#include <algorithm>
+#include <array>
 #include <string>
 
 #include "compiler/frontend/pbc/builtins/time/clock.h"
@@ -79,6 +81,60 @@ Value http_date(Call& call) {
   return printed(call, "%a, %d %b %Y %T GMT");
 }
 
+// ActiveSupport names these formats. A Date lacks some, and `{}` stands for a day such as "21st".
+struct NamedFormat {
+  std::string_view name;
+  std::string_view of_date;
+  std::string_view of_time;
+};
+
+constexpr auto named_formats = std::to_array<NamedFormat>({
+    {"db", "%F", "%F %T"},
+    {"inspect", "%F", "%F %T.%9N %z"},
+    {"number", "%Y%m%d", "%Y%m%d%H%M%S"},
+    {"usec", "", "%Y%m%d%H%M%S%6N"},
+    {"nsec", "", "%Y%m%d%H%M%S%9N"},
+    {"time", "", "%H:%M"},
+    {"short", "%d %b", "%d %b %H:%M"},
+    {"long", "%B %d, %Y", "%B %d, %Y %H:%M"},
+    {"long_ordinal", "%B {}, %Y", "%B {}, %Y %H:%M"},
+    {"rfc822", "%d %b %Y", "%a, %d %b %Y %T %z"},
+});
+
+ir::Text ordinal_day_of(const Call& call) {
+  std::vector<ir::Text> endings(32, "th");
+  endings[1] = endings[21] = endings[31] = "st";
+  endings[2] = endings[22] = "nd";
+  endings[3] = endings[23] = "rd";
+
+  const Number day = call.machine.algebra().day_of_month(day_of(call.machine, call.self));
+  return call.machine.texts().digits(day) + call.machine.texts().choice(day, endings);
+}
+
+// A name that is not known gives the usual text.
+template <Function usual>
+Value in_named_format(Call& call) {
+  const std::string name = call[0].is<Symbol>() ? call.word(0) : "";
+  call.arguments.clear();
+  if (name == "iso8601") {
+    return format_by_pattern(call);
+  }
+
+  const auto* found = std::ranges::find(named_formats, name, &NamedFormat::name);
+  if (found == named_formats.end() || (call.self.is<Date>() && found->of_date.empty())) {
+    return usual(call);
+  }
+
+  const std::string format(call.self.is<Date>() ? found->of_date : found->of_time);
+  const std::size_t gap = format.find("{}");
+  if (gap == std::string::npos) {
+    return printed(call, format);
+  }
+  return call.machine.string(format_moment(call.machine, call.self, format.substr(0, gap)) +
+                             ordinal_day_of(call) +
+                             format_moment(call.machine, call.self, format.substr(gap + 2)));
+}
+
 }  // namespace
 
 void add_formats(Library& library) {
@@ -95,7 +151,8 @@ void add_formats(Library& library) {
 
   date.add({
       {"strftime", format_by_pattern, {0, 1}},
-      {"to_s iso8601 xmlschema", date_to_s},
+      {"to_s to_fs to_formatted_s", in_named_format<format_by_pattern>, {0, 1}},
+      {"iso8601 xmlschema", date_to_s},
       {"rfc3339", timestamp},
       {"inspect", date_inspect},
   });
@@ -103,15 +160,14 @@ void add_formats(Library& library) {
 
   library.define_class("DateTime")
       .methods.add({
-          {"to_s", timestamp},
           {"iso8601 xmlschema rfc3339", timestamp, {0, 1}},
       });
 
   time.add({
       {"strftime", format_by_pattern, 1},
-      {"to_s", time_to_s},
+      {"to_s to_fs to_formatted_s", in_named_format<time_to_s>, {0, 1}},
       {"inspect", time_inspect},
-      {"iso8601 xmlschema", timestamp, {0, 1}},
+      {"iso8601 xmlschema rfc3339", timestamp, {0, 1}},
   });
 }
 

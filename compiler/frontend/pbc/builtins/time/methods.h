@@ -12,4 +12,9 @@ void add_constructors(Library& library);
 void add_readers(Library& library);
 void add_date_util(Library& library);
 
+// These are from ActiveSupport.
+void add_durations(Library& library);
+void add_periods(Library& library);
+void add_shifts(Library& library);
+
 }  // namespace pwc::frontend::pbc::dates

@@ -6,6 +6,7 @@
 #include "compiler/frontend/pbc/builtins/time/methods.h"
 #include "compiler/frontend/pbc/builtins/time/strftime.h"
 #include "compiler/frontend/pbc/builtins/time/zones.h"
+#include "compiler/frontend/pbc/ruby/protocols.h"
 
 namespace pwc::frontend::pbc::dates {
 namespace {
@@ -132,7 +133,18 @@ Value convert_to_time(Call& call) {
   }
 
   const TimeZone fixed{Time::Kind::FixedOffset, offset_of(call.machine, call.self)};
-  return at_wall(call.machine, call.self.is<Date>() ? TimeZone{} : fixed, wall_seconds(call));
+  return at_wall(call.machine, fixed, wall_seconds(call));
+}
+
+// With ActiveSupport, a Date's midnight may be that of UTC.
+Value convert_date_to_time(Call& call) {
+  const std::string zone = call.size() > 0 ? call.word(0) : "local";
+  if (zone != "local" && zone != "utc") {
+    call.machine.raise("ArgumentError",
+                       "Expected :local or :utc, got " + inspect(call.machine, call[0]) + ".");
+  }
+  return at_wall(call.machine, {zone == "utc" ? Time::Kind::Utc : Time::Kind::Local},
+                 wall_seconds(call));
 }
 
 }  // namespace
@@ -154,11 +166,11 @@ void add_parts(Library& library) {
         {"sunday? monday? tuesday? wednesday? thursday? friday? saturday?", is_weekday},
         {"to_date", convert_to_date},
         {"to_datetime", convert_to_date_time},
-        {"to_time", convert_to_time},
     });
   }
 
   date.add({
+      {"to_time", convert_date_to_time, {0, 1}},
       {"cwyear", week_part<week_year>},
       {"cweek", week_part<week_of_year>},
       {"cwday", week_part<day_of_week>},
@@ -178,6 +190,8 @@ void add_parts(Library& library) {
       {"sec_fraction second_fraction", second_fraction},
       {"offset", offset_in_days},
       {"zone", offset_text},
+      {"to_time", convert_to_time},
+      {"to_i", epoch_seconds},
   });
 
   time.add({
@@ -192,6 +206,7 @@ void add_parts(Library& library) {
       {"to_r", epoch_ratio},
       {"to_f", epoch_real},
       {"to_a", part_list},
+      {"to_time", convert_to_time},
   });
 }
 

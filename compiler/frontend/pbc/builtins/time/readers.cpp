@@ -148,6 +148,37 @@ Value reader(Call& call) {
   return lift(call, plain);
 }
 
+// The second argument says whether a time without a zone is in UTC, and is wanted in it.
+Value read_time_or_nil(Call& call, ResultClass /*made*/) {
+  Scanner scanner(call.machine, call.text(0));
+  std::optional<Fields> fields = parse_freely(scanner);
+  if (!fields) {
+    return {};
+  }
+
+  const bool is_utc = call[1].is_truthy();
+  if (is_utc && fields->zone.empty()) {
+    fields->zone = "UTC";
+  }
+  return call.machine.send(make_time(call.machine, *fields), is_utc ? "utc" : "localtime");
+}
+
+// ActiveSupport lets a String read itself.
+Value string_to_time(Call& call) {
+  const bool is_utc = is_equal(call.machine, call[0], call.machine.symbol("utc"));
+  call.arguments = {call.self, is_utc};
+  return reader<read_time_or_nil, ResultClass::Time>(call);
+}
+
+template <ResultClass made>
+Value string_to_date(Call& call) {
+  if (call.machine.send(call.self, "blank?").is_truthy()) {
+    return {};
+  }
+  call.arguments = {call.self};
+  return reader<read_freely, made>(call);
+}
+
 template <ResultClass made>
 void add_readers_of(MethodTable& methods) {
   methods.add({
@@ -175,6 +206,12 @@ void add_readers(Library& library) {
 
   time.add({{"xmlschema", reader<read_iso, ResultClass::Time>, 1}});
   time.refuse("zone_offset", "use `utc_offset` of a Time in that zone");
+
+  library.define_class("String").methods.add({
+      {"to_date", string_to_date<ResultClass::Date>},
+      {"to_datetime", string_to_date<ResultClass::DateTime>},
+      {"to_time", string_to_time, {0, 1}},
+  });
 }
 
 }  // namespace pwc::frontend::pbc::dates

@@ -4,6 +4,7 @@
 
 #include "compiler/frontend/pbc/builtins/numbers/exact.h"
 #include "compiler/frontend/pbc/builtins/time/methods.h"
+#include "compiler/frontend/pbc/builtins/time/shifts.h"
 #include "compiler/frontend/pbc/builtins/time/zones.h"
 #include "compiler/frontend/pbc/ruby/lift.h"
 
@@ -11,6 +12,9 @@ namespace pwc::frontend::pbc::dates {
 namespace {
 
 Value time_plus(Call& call) {
+  if (const auto* duration = call[0].as<Duration>()) {
+    return moved_by_duration(call.machine, call.self, *duration, 1);
+  }
   if (is_time(call[0])) {
     call.machine.raise("TypeError", "time + time?");
   }
@@ -20,7 +24,10 @@ Value time_plus(Call& call) {
 Value time_minus(Call& call) {
   Machine& machine = call.machine;
 
-  if (is_time(call[0])) {
+  if (const auto* duration = call[0].as<Duration>()) {
+    return moved_by_duration(machine, call.self, *duration, -1);
+  }
+  if (call[0].is<Time>()) {
     return machine.send(time_between(machine, call.self, call[0], 1), "to_f");
   }
 
@@ -29,7 +36,8 @@ Value time_minus(Call& call) {
 }
 
 Value time_order(Call& call) {
-  return is_time(call[0]) ? order_in_time(call.machine, call.self, call[0]) : Value();
+  const bool is_moment = call[0].is<Date>() || call[0].is<Time>();
+  return is_moment ? order_in_time(call.machine, call.self, call[0]) : Value();
 }
 
 Value time_equals(Call& call) {
@@ -134,6 +142,13 @@ void add_time_methods(Library& library) {
       {"zone", zone_of_time},
       {"dst? isdst", saves_daylight},
   });
+
+  // ActiveSupport gives these to a DateTime, and they make a Time of it.
+  library.define_class("DateTime")
+      .methods.add({
+          {"utc getutc", get_utc},
+          {"localtime getlocal", get_local, {0, 1}},
+      });
 }
 
 }  // namespace pwc::frontend::pbc::dates

@@ -1,23 +1,8 @@
 #!/usr/bin/env ruby
 # Runs the programs that `random_calls GRAMMAR FIRST COUNT` prints, and compares their results with
-# those of the plans. It needs Ruby 3.1.
+# those of the plans. It needs Ruby 3.1 and ActiveSupport 6.1.
 
-%w[csv date erb json ostruct pathname set shellwords time yaml].each { |library| require library }
-
-# What Patriot loads of ActiveSupport.
-class Object
-  def blank? = is_a?(String) ? !match?(/[^[:space:]]/) : respond_to?(:empty?) ? empty? : !self
-  def present? = !blank?
-  def presence = (self if present?)
-end
-
-class Hash
-  def deep_merge(other) = dup.deep_merge!(other)
-
-  def deep_merge!(other)
-    update(other) { |_, old, new| old.is_a?(Hash) && new.is_a?(Hash) ? old.deep_merge(new) : new }
-  end
-end
+require_relative '../ruby_libraries'
 
 # The `self` of a program, with those of Patriot's words that the grammar uses.
 class JobFile
