@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <map>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -19,7 +20,9 @@ namespace {
 // More errors and warnings than this do not fit on a screen.
 constexpr std::ptrdiff_t most_in_short_report = 10;
 
+// In a long report, a rule has so many warnings in full, and then a line each for some more.
 constexpr std::size_t full_warnings_a_rule = 2;
+constexpr std::size_t shown_warnings_a_rule = 8;
 
 // The findings of one rule at one level.
 using Group = std::vector<const Diagnostic*>;
@@ -39,26 +42,22 @@ bool is_grave_lint(const Diagnostic& found) {
   return found.severity != Severity::Note && found.rule->kind == Kind::Lint;
 }
 
-bool is_one_line(const Group& group) {
-  return group.front()->severity == Severity::Note && group.front()->rule->can_be_folded &&
-         group.size() >= least_folded;
-}
-
 class Report {
  public:
   Report(Findings findings, const source::Files& files, TextStyle style)
-      : findings_(findings), printer_(files, style), is_verbose_(style.is_verbose) {
+      : findings_(findings),
+        printer_(files, style),
+        is_verbose_(style.is_verbose),
+        is_long_(!is_verbose_ &&
+                 std::ssize(findings) - count(Severity::Note) > most_in_short_report) {
     for (const Diagnostic& found : findings) {
       groups_[{found.severity, found.rule->name}].push_back(&found);
     }
   }
 
   std::string text() {
-    const bool is_long =
-        !is_verbose_ && std::ssize(findings_) - count(Severity::Note) > most_in_short_report;
-
     add_folded_notes();
-    if (is_long) {
+    if (is_long_) {
       add_by_rule();
     } else {
       add_by_place();
@@ -72,7 +71,10 @@ class Report {
     return std::ranges::count(findings_, severity, &Diagnostic::severity);
   }
 
-  bool is_folded(const Group& group) const { return !is_verbose_ && is_one_line(group); }
+  bool is_folded(const Group& group) const {
+    return !is_verbose_ && group.front()->severity == Severity::Note &&
+           group.front()->rule->can_be_folded && (is_long_ || group.size() >= least_folded);
+  }
 
   void add_folded_notes() {
     for (const auto& [key, group] : groups_) {
@@ -98,11 +100,16 @@ class Report {
       }
 
       const std::size_t in_full = key.first == Severity::Warning ? full_warnings_a_rule : SIZE_MAX;
-      for (std::size_t index = 0; index < group.size(); ++index) {
-        text_ += index < in_full ? printer_.in_full(*group[index]) + "\n"
-                                 : printer_.one_line(*group[index], 0);
+      for (const Diagnostic* found : std::span(group).first(std::min(group.size(), in_full))) {
+        text_ += printer_.in_full(*found) + "\n";
       }
-      text_ += group.size() > in_full ? "\n" : "";
+
+      const std::size_t shown = std::min(group.size(), shown_warnings_a_rule);
+      for (std::size_t index = in_full; index < shown; ++index) {
+        const bool is_last = index + 1 == shown;
+        text_ += printer_.one_line(*group[index], is_last ? group.size() - shown : 0);
+        text_ += is_last ? "\n" : "";
+      }
     }
   }
 
@@ -138,6 +145,7 @@ class Report {
   Findings findings_;
   TextPrinter printer_;
   bool is_verbose_;
+  bool is_long_;
   Groups groups_;
   std::string text_;
 };

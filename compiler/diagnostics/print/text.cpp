@@ -42,14 +42,13 @@ std::string hanging(std::string_view text) {
   return indented;
 }
 
-// The form of a message is what is left without the names that it quotes.
-std::string form_of(std::string_view message) {
-  std::string form;
-  while (!message.empty()) {
-    form += support::take_until(message, "`");
+// The form of a message is its first words that are no quoted name.
+std::string_view form_of(std::string_view message) {
+  if (message.starts_with('`')) {
+    message.remove_prefix(1);
     support::take_until(message, "`");
   }
-  return form;
+  return support::take_until(message, "`");
 }
 
 // The result counts the notes at the start that make one line, and is 1 if the first stands alone.
@@ -57,7 +56,7 @@ std::size_t count_folded(std::span<const Note> notes, Severity severity) {
   // Notes that differ may each be a step in the proof of an error, as those of a cycle are.
   constexpr std::size_t longest_proof = 10;
 
-  const std::string form = form_of(notes.front().message);
+  const std::string_view form = form_of(notes.front().message);
   const auto alike = notes.first(
       std::ranges::find_if(
           notes, [&](const Note& note) { return note.is_help || form_of(note.message) != form; }) -

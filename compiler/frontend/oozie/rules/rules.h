@@ -216,6 +216,10 @@ inline constexpr Rule refused_action{
     "refused-action", Severity::Error,
     "Oozie fails an action before its program starts, because of how it is written.", Kind::Lint};
 
+inline constexpr Rule script_variable{
+    "script-variable", Severity::Warning,
+    "A Hive script reads a variable that its action does not give it."};
+
 inline constexpr Rule shell_syntax{
     "shell-syntax", Severity::Warning,
     "An action's text is written for a shell, but Oozie splits it or passes it on otherwise."};

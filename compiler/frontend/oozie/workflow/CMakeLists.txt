@@ -24,8 +24,9 @@ pwc_library(pwc_oozie_workflow
     plain_actions.cpp
     project_files.cpp
     property_files.cpp
-    route.cpp
     refused_action.cpp
+    route.cpp
+    script_variable.cpp
     scripts.cpp
     shell_syntax.cpp
     spark_action.cpp

@@ -33,6 +33,7 @@ void check_unfilled_property(const EvaluatedText& evaluated, ApplicationReader& 
 // These ask whether Oozie can start an action's program, and gives it what was meant.
 void check_refused_action(const Step& step, ApplicationReader& reader);
 void check_shell_syntax(const Step& step, ApplicationReader& reader);
+void check_script_variables(const Step& step, ProjectFiles& files, ApplicationReader& reader);
 void check_scripts(const Step& step, ProjectFiles& files, ApplicationReader& reader);
 
 }  // namespace pwc::frontend::oozie::workflow

@@ -84,6 +84,11 @@ void check_assignment(const Part& part, ApplicationReader& reader) {
   const std::size_t sign = word.find('=');
   const bool is_variable = part.path == "env-var";
 
+  // `wf:conf` gives nothing for a key that is only set when the job is submitted.
+  if (part.source->value.find("wf:conf") != std::string::npos) {
+    return;
+  }
+
   if (sign == std::string::npos || (sign == 0 && !is_variable)) {
     reader
         .report(

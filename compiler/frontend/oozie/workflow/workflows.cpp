@@ -81,6 +81,7 @@ void check_action(const Step& step, ProjectFiles& files, ApplicationReader& read
     check_refused_action(step, reader);
     check_shell_syntax(step, reader);
     check_scripts(step, files, reader);
+    check_script_variables(step, files, reader);
   }
 }
 
