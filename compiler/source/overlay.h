@@ -3,14 +3,18 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <mutex>
 #include <string>
+#include <string_view>
+#include <unordered_map>
 
 #include "compiler/source/file_system.h"
 
 namespace pwc::source {
 
 // An overlay lays files, links and folders over another file system. It is filled first, and only
-// then shared: after an edit, an editor makes a new one.
+// then shared. It remembers what the base has said of folders, so it serves one compilation: after
+// an edit, an editor makes a new one.
 class Overlay final : public FileSystem {
  public:
   struct Node {
@@ -47,14 +51,23 @@ class Overlay final : public FileSystem {
   };
 
   Destination walk(const std::filesystem::path& path, Links links) const;
+  Destination walk_to_folder(std::string_view path) const;
+  Destination walk_on(Destination here, const std::filesystem::path& rest, Links links) const;
+  Listing list_base(const std::filesystem::path& folder) const;
   Status status_of_entry(const std::filesystem::path& path) const;
-  const Node* find(const std::filesystem::path& path) const;
-  bool is_opaque(const std::filesystem::path& folder) const;
+  const Node* find(std::string_view path) const;
+  bool is_opaque(std::string_view folder) const;
 
   SharedFileSystem base_;
 
   // The nodes are by folder, and then by name.
-  std::map<std::string, std::map<std::string, Node>> nodes_;
+  std::map<std::string, std::map<std::string, Node, std::less<>>, std::less<>> nodes_;
+
+  // Following a path takes a system call for each name. But most files share their folders, and
+  // have been seen in a listing.
+  mutable std::mutex mutex_;
+  mutable std::map<std::string, Destination, std::less<>> walked_folders_;
+  mutable std::unordered_map<std::string, FileType> listed_types_;
 };
 
 }  // namespace pwc::source
