@@ -22,16 +22,21 @@ void Symbols::add_link(source::Location place, std::string target, bool is_inclu
   }
 }
 
+bool Symbols::has_room_at(source::Location place) const {
+  if (!place.has_place()) {
+    return false;
+  }
+
+  const auto found = values_.find(place);
+  return found == values_.end() || found->second.size() < most_kept_for_a_place;
+}
+
 void Symbols::add_value(source::Location place, const Text& text, const time::DaySet* days) {
-  if (!place.has_place() || text.bytes() > longest_kept_value) {
+  if (!has_room_at(place) || text.bytes() > longest_kept_value) {
     return;
   }
 
   std::vector<Value>& values = values_[place];
-  if (values.size() == most_kept_for_a_place) {
-    return;
-  }
-
   if (days != nullptr && (!last_days_ || *last_days_ != *days)) {
     last_days_ = std::make_shared<const time::DaySet>(*days);
   }

@@ -57,6 +57,7 @@ class Symbols {
   void add_link(source::Location place, std::string target, bool is_included = false);
 
   // A place in a loop has several values, of which the first few are kept.
+  bool has_room_at(source::Location place) const;
   void add_value(source::Location place, const Text& text, const time::DaySet* days = nullptr);
 
   // The symbols take what they need of the finished unit, so that linking need not change them.

@@ -37,31 +37,6 @@ void blank_out(std::string& text, std::size_t begin, std::size_t end) {
   }
 }
 
-// PBC and TOML have their commands and URLs in strings.
-Finds find_in_source(const Names& names, const source::File& file) {
-  const Format format = format_of(names, file.path, file.text);
-  if (format == Format::Xml || format == Format::Properties || format == Format::ShellScript) {
-    return find_in_file(names, format, file.text);
-  }
-
-  Finds finds = find_in_file(names, Format::Settings, file.text);
-  bool follows_webhook = false;
-
-  for (std::string_view rest = file.text; !rest.empty();) {
-    const std::string_view piece = rest.substr(0, rest.find_first_of("\"'\n"));
-    append(finds, find_in_shell_script(names, piece));
-
-    // Wrong settings are shown before the webhook of `[alerts]` has been searched.
-    if (follows_webhook) {
-      append(finds, find_in_webhook(names, piece));
-    }
-    follows_webhook = without_blanks(piece).ends_with('=') && piece.find("webhook") != piece.npos;
-
-    rest.remove_prefix(std::min(piece.size() + 1, rest.size()));
-  }
-  return finds;
-}
-
 class FindingRedactor {
  public:
   FindingRedactor(const Names& names,
@@ -194,6 +169,31 @@ class FindingRedactor {
 };
 
 }  // namespace
+
+// PBC and TOML have their commands and URLs in strings.
+Finds find_in_source(const Names& names, const source::File& file) {
+  const Format format = format_of(names, file.path, file.text);
+  if (format == Format::Xml || format == Format::Properties || format == Format::ShellScript) {
+    return find_in_file(names, format, file.text);
+  }
+
+  Finds finds = find_in_file(names, Format::Settings, file.text);
+  bool follows_webhook = false;
+
+  for (std::string_view rest = file.text; !rest.empty();) {
+    const std::string_view piece = rest.substr(0, rest.find_first_of("\"'\n"));
+    append(finds, find_in_shell_script(names, piece));
+
+    // Wrong settings are shown before the webhook of `[alerts]` has been searched.
+    if (follows_webhook) {
+      append(finds, find_in_webhook(names, piece));
+    }
+    follows_webhook = without_blanks(piece).ends_with('=') && piece.find("webhook") != piece.npos;
+
+    rest.remove_prefix(std::min(piece.size() + 1, rest.size()));
+  }
+  return finds;
+}
 
 void hide_in_findings(const Names& names,
                       const std::set<std::pair<source::Location, std::string>>& known,

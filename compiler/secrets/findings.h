@@ -8,10 +8,14 @@
 #include <vector>
 
 #include "compiler/diagnostics/diagnostics.h"
+#include "compiler/secrets/found.h"
 #include "compiler/secrets/names.h"
 #include "compiler/source/files.h"
 
 namespace pwc::secrets {
+
+// The file may be in any of the languages of the sources, and need not parse.
+Finds find_in_source(const Names& names, const source::File& file);
 
 // Blanks out the secrets in the messages, and points the findings at copies of their files in which
 // the same is done. `known` has the values that compiling has met. The files are searched as well,

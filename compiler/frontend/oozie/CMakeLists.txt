@@ -15,6 +15,8 @@ pwc_library(pwc_frontend_oozie
     job_unit.cpp
     oozie.cpp
     oozie_files.cpp
+    outline.cpp
     own_defaults.cpp
     unchosen_jobs.cpp
+    written_texts.cpp
   USES pwc_oozie_coordinator)

@@ -20,6 +20,7 @@ add_subdirectory(calendar)
 pwc_library(pwc_frontend_pbc
   SOURCES
     file_compiler.cpp
+    outline.cpp
     pbc.cpp
     standard_library.cpp
     variants.cpp

@@ -23,5 +23,6 @@ pwc_library(pwc_oozie_submission
     server.cpp
     source_map.cpp
     submission.cpp
+    symbols.cpp
     value_findings.cpp
   USES pwc_frontend pwc_oozie_el pwc_oozie_xml pwc_project pwc_secrets)

@@ -18,6 +18,7 @@
 #include "compiler/frontend/oozie/submission/no_break_space.h"
 #include "compiler/frontend/oozie/submission/secrets.h"
 #include "compiler/frontend/oozie/submission/server.h"
+#include "compiler/frontend/oozie/submission/symbols.h"
 #include "compiler/frontend/oozie/submission/value_findings.h"
 #include "compiler/ir/without_holes.h"
 #include "compiler/secrets/addresses.h"
@@ -369,6 +370,7 @@ EvaluatedText ApplicationReader::evaluate(const xml::Text& text, Phase phase,
     scope.unset_keys.clear();
   }
 
+  record_value(text.location, value, context);
   has_failed = has_failed || !value.is_known();
   return {std::move(value), text.location, std::move(scope.sources), std::move(scope.unset_keys)};
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "compiler/frontend/oozie/rules/rules.h"
+#include "compiler/frontend/oozie/submission/symbols.h"
 
 namespace pwc::frontend::oozie {
 namespace {
@@ -87,6 +88,9 @@ const xml::Element* DocumentLoader::find_application(const EvaluatedText& path,
   note_lookup(path, reference, &kind, resolution);
 
   const bool is_found = resolution.kind == Resolution::Kind::Found;
+  if (is_found) {
+    record_link(path.location, resolution.file, context);
+  }
   const xml::Element* root = is_found ? application_of_kind(resolution.file, path, kind) : nullptr;
 
   const bool is_remote = resolution.kind == Resolution::Kind::Remote && path.is_known();
@@ -104,7 +108,11 @@ const xml::Element* DocumentLoader::find_datasets(const EvaluatedText& path,
   const Resolution resolution = locate(reference);
   note_lookup(path, reference, nullptr, resolution);
 
-  return resolution.kind == Resolution::Kind::Found ? document(resolution.file) : nullptr;
+  if (resolution.kind != Resolution::Kind::Found) {
+    return nullptr;
+  }
+  record_include(path.location, resolution.file, context);
+  return document(resolution.file);
 }
 
 const xml::Element* DocumentLoader::application_of_kind(const std::filesystem::path& file,

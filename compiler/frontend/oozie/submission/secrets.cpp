@@ -145,15 +145,18 @@ Setting without_secret(std::string_view name, const EvaluatedText& evaluated,
 
   EvaluatedText result = evaluated;
   leave_out_secrets(std::array{&result}, search, submission);
-  return {std::move(result.value.text), origin, evaluated.is_known()};
+  return {std::move(result.value.text), origin, evaluated.is_known(), evaluated.location};
 }
 
 Setting without_secret(std::string_view name, const Setting& setting, Submission& submission) {
-  return setting.is_known
-             ? without_secret(name,
-                              EvaluatedText{el::Value::of_string(setting.value), setting.location},
-                              submission)
-             : setting;
+  if (!setting.is_known) {
+    return setting;
+  }
+
+  Setting result = without_secret(
+      name, EvaluatedText{el::Value::of_string(setting.value), setting.location}, submission);
+  result.written = setting.written;
+  return result;
 }
 
 void leave_out_secrets(std::span<EvaluatedText* const> texts, const SecretSearch& search,

@@ -12,6 +12,7 @@
 #include "compiler/frontend/oozie/submission/missing_dollar.h"
 #include "compiler/frontend/oozie/submission/no_break_space.h"
 #include "compiler/frontend/oozie/submission/secrets.h"
+#include "compiler/frontend/oozie/submission/symbols.h"
 #include "runtime/support/text.h"
 
 namespace pwc::frontend::oozie {
@@ -52,6 +53,8 @@ void apply_defaults_file(Submission& submission, const xml::Element& application
   if (root == nullptr) {
     return;
   }
+
+  record_include({application.location.file}, loader.path_of(root->location), loader.context);
 
   diagnostics::Diagnostics& out = loader.context.diagnostics;
   if (root->name != "configuration") {
@@ -186,6 +189,7 @@ void Submission::finish() {
       check_unclosed_placeholder({line.value, line.value_location}, configuration, context);
     }
   }
+  record_variables(start, configuration, context);
   report_missing(missing, start, context);
 }
 
@@ -198,6 +202,7 @@ std::vector<MissingVariable> apply_defaults(Submission& submission, const xml::E
 
   std::vector<MissingVariable> missing = apply_parameters(submission, application, configuration);
   resolve_without_secrets(configuration, submission);
+  record_variables(application.location, configuration, loader.context);
 
   // Each application has a copy of its own.
   loader.budget.spend(cost::application + configuration.steps());

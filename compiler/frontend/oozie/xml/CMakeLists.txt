@@ -6,5 +6,6 @@ pwc_library(pwc_oozie_xml
     parse.cpp
     root_name.cpp
     schemas.cpp
+    sketch.cpp
     validate.cpp
   USES pwc_oozie_rules static::expat static::pugixml)

@@ -6,6 +6,7 @@ pwc_library(pwc_pbc_interpreter
     generated_code.cpp
     literals.cpp
     parameters.cpp
+    recorded_values.cpp
     run.cpp
     statements.cpp
     variables.cpp

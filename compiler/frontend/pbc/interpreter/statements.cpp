@@ -4,10 +4,12 @@
 #include <absl/cleanup/cleanup.h>
 
 #include "compiler/frontend/pbc/interpreter/interpreter.h"
+#include "compiler/frontend/pbc/interpreter/recorded_values.h"
 #include "compiler/frontend/pbc/recovery/recovery.h"
 #include "compiler/frontend/pbc/ruby/errors.h"
 #include "compiler/frontend/pbc/ruby/procs.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
+#include "compiler/frontend/pbc/ruby/session.h"
 #include "compiler/frontend/pbc/spans/while_loops.h"
 
 namespace pwc::frontend::pbc {
@@ -76,7 +78,11 @@ Completion Interpreter::execute(ast::Expr node) {
     if constexpr (Statement<Kind>) {
       return execute(kind);
     } else {
-      return {value_of(*node, kind)};
+      const LazyValue value = value_of(*node, kind);
+      if (machine_.session().context.symbols != nullptr) {
+        record_value(machine_, *node, value);
+      }
+      return {value};
     }
   };
   return std::visit(visit, node->kind);

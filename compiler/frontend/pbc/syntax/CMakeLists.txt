@@ -28,6 +28,7 @@ pwc_library(pwc_pbc_syntax
     parse.cpp
     repair.cpp
     scopes.cpp
+    sketch.cpp
     unexpected.cpp
   USES pwc_diagnostics pwc_source pwc_support static::utf8proc)
 
