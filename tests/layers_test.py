@@ -42,6 +42,7 @@ LAYERS = [
     ["runtime/operations", *FRONT_ENDS, *BACK_ENDS],
     ["runtime/report"],
     ["runtime/cli", "runtime/console", "compiler/driver"],
+    ["compiler/lsp"],
     ["compiler/cli"],
 ]
 

@@ -14,6 +14,7 @@ pwc_program(pwc
     impact.cpp
     init.cpp
     init_existing.cpp
+    lsp.cpp
     main.cpp
     output.cpp
     patriot.cpp
@@ -35,6 +36,7 @@ pwc_program(pwc
     pwc_driver
     pwc_graph
     pwc_ir
+    pwc_lsp
     pwc_print
     pwc_project
     pwc_store

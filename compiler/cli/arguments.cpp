@@ -78,6 +78,7 @@ class Parser {
     add_survey();
     add_diff();
     add_explain();
+    add_lsp();
     add_validate();
     add_register();
     add_worker();
@@ -252,6 +253,15 @@ class Parser {
 
     app.add_option("RULE", options_.rule, "The name in a finding's brackets (default: list all)")
         ->option_text(" ");
+  }
+
+  void add_lsp() {
+    CLI::App& app = add_command("lsp", language_server, "Serve an editor as its language server");
+    app.footer(
+        "The editor starts this, and talks to it on standard input and output.\n"
+        "Exit status: 0 if the editor asked it to shut down, and else 1.");
+
+    app.add_flag("--stdio")->description("Changes nothing; some editors always pass it");
   }
 
   void add_validate() {

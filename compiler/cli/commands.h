@@ -75,5 +75,6 @@ Exit survey(const Options& options);
 Exit diff(const Options& options);
 Exit explain(const Options& options);
 Exit init(const Options& options);
+Exit language_server(const Options& options);
 
 }  // namespace pwc::cli

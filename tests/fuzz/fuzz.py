@@ -7,6 +7,7 @@ build/asan/fuzz/TARGET/.
 
 import argparse
 import hashlib
+import json
 import os
 import re
 import subprocess
@@ -90,6 +91,31 @@ def plan_seeds() -> Iterator[bytes]:
             yield subprocess.check_output(["zstd", "--decompress", "--stdout"], input=plan[16:-8])
 
 
+def lsp_seeds() -> Iterator[bytes]:
+    """Sessions of one message a line: a document is opened, asked about and edited."""
+    features = ["definition", "references", "hover", "completion", "codeAction", "rename"]
+
+    for suffix in ("pbc", "xml", "properties"):
+        for number, text in enumerate(sources_of(f"*.{suffix}")):
+            lines = text.decode(errors="replace").splitlines() or [""]
+            line = number % len(lines)
+            here = {"line": line, "character": len(lines[line]) // 2}
+            document = {"uri": f"file:///project/a.{suffix}", "version": 1}
+            place = {"textDocument": document, "range": {"start": here, "end": here}}
+
+            opened = {"textDocument": {**document, "text": "\n".join(lines)}}
+            asked = {**place, "position": here, "newName": "new"}
+            changed = {**place, "contentChanges": [{"range": place["range"], "text": "${"}]}
+            feature = f"textDocument/{features[number % len(features)]}"
+            messages = [
+                {"method": "textDocument/didOpen", "params": opened},
+                {"id": 1, "method": feature, "params": asked},
+                {"method": "textDocument/didChange", "params": changed},
+                {"id": 2, "method": feature, "params": asked},
+            ]
+            yield "\n".join(map(json.dumps, messages)).encode()
+
+
 SEEDS: dict[str, Callable[[], Iterator[bytes]]] = {
     "pbc": pbc_seeds,
     "xml": xml_seeds,
@@ -97,6 +123,7 @@ SEEDS: dict[str, Callable[[], Iterator[bytes]]] = {
     "properties": properties_seeds,
     "cron": cron_seeds,
     "plan": plan_seeds,
+    "lsp": lsp_seeds,
 }
 
 

@@ -17,6 +17,7 @@
 #include "runtime/plan/codec/envelope.h"
 #include "runtime/plan/codec/plan_file.h"
 #include "tests/fuzz/exercise.h"
+#include "tests/fuzz/session.h"
 
 namespace pwc::fuzz {
 namespace {
@@ -147,8 +148,9 @@ void fuzz_plan(std::string_view input) {
 
 Target find_target(std::string_view name) {
   const std::map<std::string_view, Target> targets{
-      {"pbc", fuzz_pbc},   {"xml", fuzz_xml},   {"expression", fuzz_expression},
-      {"cron", fuzz_cron}, {"plan", fuzz_plan}, {"properties", fuzz_properties}};
+      {"pbc", fuzz_pbc},    {"xml", fuzz_xml},   {"expression", fuzz_expression},
+      {"cron", fuzz_cron},  {"plan", fuzz_plan}, {"properties", fuzz_properties},
+      {"lsp", fuzz_session}};
 
   const auto found = targets.find(name);
   return found == targets.end() ? nullptr : found->second;

@@ -1,0 +1,112 @@
+#include "compiler/lsp/hidden_values.h"
+
+#include <algorithm>
+#include <vector>
+
+#include <absl/strings/str_replace.h>
+
+#include "compiler/ir/without_holes.h"
+#include "compiler/secrets/commands.h"
+#include "compiler/secrets/findings.h"
+
+namespace pwc::lsp {
+namespace {
+
+constexpr const char* secret_mark = "***";
+
+}  // namespace
+
+HiddenValues::HiddenValues(Analysis& analysis, const CompiledUnit& unit)
+    : names_(analysis.settings().secrets) {
+  for (const auto& [place, value] : analysis.compilation().secret_places) {
+    add(value);
+  }
+  for (const auto* table :
+       {&analysis.settings().properties, &analysis.settings().default_properties}) {
+    for (const auto& [name, value] : *table) {
+      for (const secrets::Found& found : secrets::find_in_setting(names_, name, value)) {
+        add(found.value);
+      }
+    }
+  }
+
+  for (const source::FileId file : unit.symbols->files()) {
+    add_secrets_of(analysis.files()[file]);
+  }
+  for (const ir::Symbols::Scope& scope : unit.symbols->scopes()) {
+    for (const auto& [name, place, value] : scope.variables) {
+      if (value && value->is_constant() && names_.is_secret(name, *value->constant())) {
+        add(*value->constant());
+      }
+    }
+  }
+  add_derived_values(*unit.symbols, analysis.files());
+}
+
+void HiddenValues::add_secrets_of(const source::File& file) {
+  for (const secrets::Found& found : secrets::find_in_source(names_, file)) {
+    add(found.value);
+  }
+}
+
+// What is made of a secret and no longer holds it, such as its reverse, is a secret too. So is a
+// value whose variable or key says so.
+void HiddenValues::add_derived_values(const ir::Symbols& symbols, const source::Files& files) {
+  const auto& values = symbols.values();
+  const auto shows_secret = [&](const auto& entry) {
+    return std::ranges::any_of(entry.second, [&](const ir::Symbols::Value& value) {
+      return holds_secret(ir::without_holes(value.text));
+    });
+  };
+
+  for (std::size_t known = SIZE_MAX; known != secrets_.size();) {
+    known = secrets_.size();
+
+    for (const auto& [place, own] : values) {
+      const auto inner = values.lower_bound({place.file, place.begin, 0});
+      const auto after = values.lower_bound({place.file, place.end, 0});
+      const source::Location outer = place;
+      const bool reads_secret = std::any_of(inner, after, [&](const auto& entry) {
+        return entry.first != outer && ir::holds(outer, entry.first) && shows_secret(entry);
+      });
+
+      for (const ir::Symbols::Value& value : own) {
+        const std::string& text = ir::without_holes(value.text);
+        if (!holds_secret(text) && (reads_secret || names_.is_secret(files.text(place), text))) {
+          add(text);
+        }
+      }
+    }
+  }
+}
+
+void HiddenValues::add(std::string_view secret) {
+  if (!secret.empty()) {
+    secrets_.emplace(secret);
+  }
+}
+
+bool HiddenValues::holds_secret(std::string_view value) const {
+  return std::ranges::any_of(secrets_, [&](const std::string& secret) {
+    return value.find(secret) != std::string_view::npos;
+  });
+}
+
+// Of secrets that start at the same place, the longest is replaced.
+std::string HiddenValues::shown(std::string_view name, std::string value) const {
+  secrets::Finds finds = secrets::find_in_setting(names_, name, value);
+  secrets::append(finds, secrets::find_in_shell_script(names_, value));
+
+  std::vector<std::pair<std::string, std::string>> replacements;
+  for (const secrets::Found& found : finds) {
+    replacements.emplace_back(found.value, secret_mark);
+  }
+  for (const std::string& secret : secrets_) {
+    replacements.emplace_back(secret, secret_mark);
+  }
+
+  absl::StrReplaceAll(replacements, &value);
+  return value;
+}
+
+}  // namespace pwc::lsp
