@@ -4,13 +4,18 @@
 
 #include "compiler/cli/output.h"
 #include "compiler/diagnostics/print/print.h"
+#include "compiler/secrets/rules.h"
 #include "runtime/support/prose.h"
 
 namespace pwc::cli {
 
 void report_findings(const driver::Compilation& compilation, bool is_verbose) {
+  // The runs that follow fail without their secrets, so each variable is named.
+  const diagnostics::Rule* unfolded =
+      compilation.project.settings.is_only_checked ? nullptr : &diagnostics::rules::secret_left_out;
+
   write_message(diagnostics::to_text(compilation.findings, compilation.files,
-                                     {messages_take_colour(), is_verbose}));
+                                     {messages_take_colour(), is_verbose, unfolded}));
 }
 
 std::string counted_jobs(const plan::Plan& plan) {

@@ -17,6 +17,9 @@ struct TextStyle {
 
   // A verbose text has each finding and note in full, in the order of their places.
   bool is_verbose = true;
+
+  // Each note of this rule is shown, even in a text that is not verbose.
+  const Rule* unfolded_rule = nullptr;
 };
 
 // The text ends with what to do next, and with the number of findings. It is empty if there are

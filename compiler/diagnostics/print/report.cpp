@@ -47,8 +47,8 @@ class Report {
   Report(Findings findings, const source::Files& files, TextStyle style)
       : findings_(findings),
         printer_(files, style),
-        is_verbose_(style.is_verbose),
-        is_long_(!is_verbose_ &&
+        style_(style),
+        is_long_(!style_.is_verbose &&
                  std::ssize(findings) - count(Severity::Note) > most_in_short_report) {
     for (const Diagnostic& found : findings) {
       groups_[{found.severity, found.rule->name}].push_back(&found);
@@ -72,8 +72,9 @@ class Report {
   }
 
   bool is_folded(const Group& group) const {
-    return !is_verbose_ && group.front()->severity == Severity::Note &&
-           group.front()->rule->can_be_folded && (is_long_ || group.size() >= least_folded);
+    return !style_.is_verbose && group.front()->severity == Severity::Note &&
+           group.front()->rule->can_be_folded && group.front()->rule != style_.unfolded_rule &&
+           (is_long_ || group.size() >= least_folded);
   }
 
   void add_folded_notes() {
@@ -144,7 +145,7 @@ class Report {
 
   Findings findings_;
   TextPrinter printer_;
-  bool is_verbose_;
+  TextStyle style_;
   bool is_long_;
   Groups groups_;
   std::string text_;

@@ -52,6 +52,15 @@ std::string by_name(Weekdays days) {
   return absl::StrJoin(items, ",");
 }
 
+bool is_cron(const std::string& text) {
+  try {
+    parse_cron(text);
+    return true;
+  } catch (const el::EvaluationError&) {
+    return false;
+  }
+}
+
 std::string last_field(const EvaluatedText& frequency) {
   return frequency.word().substr(frequency.word().rfind(' ') + 1);
 }
@@ -120,24 +129,24 @@ void check_cron_weekday(const time::Cron& cron, const EvaluatedText& frequency,
   }
 }
 
-void add_cron_fix(const EvaluatedText& frequency, diagnostics::Diagnostic& found,
-                  const source::Files& files) {
-  const std::vector<std::string> fields =
+void add_cron_fix(const EvaluatedText& frequency, diagnostics::Diagnostic& found) {
+  std::vector<std::string> fields =
       absl::StrSplit(frequency.word(), absl::ByAnyChar(" \t"), absl::SkipEmpty());
-  const std::string spaced = absl::StrJoin(fields, " ");
 
-  if (fields.size() == 5 && spaced != frequency.word()) {
-    found.help(fmt::format("write `{}`", spaced))
-        .fix(frequency.word(), spaced, diagnostics::Safety::Safe);
-  } else if (fields.size() == 6 && fields.front() == "0") {
-    found.fix(frequency.word(), spaced.substr(2));
-  } else if (fields.size() == 5 && found.message.find("day of the week 0") != std::string::npos) {
-    // Only Unix has a 0, so the other numbers are its too.
-    if (const std::optional<Weekdays> days = parse_unix_weekdays(fields.back())) {
-      found.help(fmt::format("write `{}`", by_name(*days)))
-          .fix({place_of_weekdays(frequency, files), fields.back(), by_name(*days)},
-               diagnostics::Safety::Safe);
-    }
+  // A sixth field may also be a year.
+  const bool has_seconds = fields.size() == 6 && fields.front() == "0";
+  fields.erase(fields.begin(), fields.begin() + (has_seconds ? 1 : 0));
+
+  // Only Unix has a weekday 0, so the other numbers are its too.
+  const std::optional<Weekdays> days = parse_unix_weekdays(fields.back());
+  if (days && !is_cron(absl::StrJoin(fields, " "))) {
+    fields.back() = by_name(*days);
+  }
+
+  if (const std::string mended = absl::StrJoin(fields, " "); is_cron(mended)) {
+    found.help(fmt::format("write `{}`", mended))
+        .fix(frequency.word(), mended,
+             has_seconds ? diagnostics::Safety::Unsafe : diagnostics::Safety::Safe);
   }
 }
 

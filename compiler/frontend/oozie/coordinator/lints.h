@@ -19,8 +19,7 @@ void check_cron_weekday(const time::Cron& cron, const EvaluatedText& frequency,
                         ApplicationReader& reader);
 
 // The finding is that the frequency is no cron of Oozie's. It may be one of another program's.
-void add_cron_fix(const EvaluatedText& frequency, diagnostics::Diagnostic& found,
-                  const source::Files& files);
+void add_cron_fix(const EvaluatedText& frequency, diagnostics::Diagnostic& found);
 
 void check_day_in_minutes(const Period& frequency, const EvaluatedText& zone_name,
                           const time::Zone& zone, const Timetable& timetable,

@@ -42,7 +42,7 @@ std::optional<time::Cron> read_cron(const EvaluatedText& frequency, ApplicationR
     if (!error.help.empty()) {
       found.help(error.help);
     }
-    add_cron_fix(frequency, found, reader.loader().context.files);
+    add_cron_fix(frequency, found);
     return std::nullopt;
   }
 }

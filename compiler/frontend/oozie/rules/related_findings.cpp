@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <iterator>
 #include <map>
 #include <string>
@@ -118,14 +119,12 @@ void merge_jobs(std::vector<Diagnostic>& findings) {
 
     // The first note that is placed elsewhere shows the job's own property.
     std::vector<Note>& notes = first->second->notes;
-    const auto own = std::ranges::find_if(finding.notes, [&](const Note& note) {
-      return note.location.has_place() &&
-             std::ranges::count(notes, note.location, &Note::location) == 0;
-    });
+    const auto own =
+        std::ranges::mismatch(finding.notes, notes, {}, &Note::location, &Note::location).in1;
+    const auto helps = std::find_if_not(notes.rbegin(), notes.rend(), std::mem_fn(&Note::is_help));
 
-    notes.insert(std::ranges::find_if(notes, &Note::is_help),
-                 {"likewise, " + finding.message,
-                  own == finding.notes.end() ? source::Location() : own->location});
+    notes.insert(helps.base(), {"likewise, " + finding.message,
+                                own == finding.notes.end() ? source::Location() : own->location});
     finding.rule = nullptr;
   }
 }

@@ -29,6 +29,7 @@ pwc_library(pwc_oozie_workflow
     script_variable.cpp
     scripts.cpp
     shell_syntax.cpp
+    shell_traps.cpp
     spark_action.cpp
     ssh_action.cpp
     step.cpp

@@ -4,7 +4,6 @@
 #include <array>
 #include <string>
 
-#include <absl/strings/str_split.h>
 #include <fmt/core.h>
 
 #include "compiler/frontend/oozie/rules/rules.h"

@@ -1,6 +1,7 @@
 #include "compiler/frontend/oozie/workflow/written_words.h"
 
 #include <algorithm>
+#include <utility>
 
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
@@ -108,8 +109,10 @@ std::vector<std::string> meant_words(std::string_view written) {
     if (word.is_all_quoted()) {
       const bool has_escapes = text.front() == '"';
       text = text.substr(1, text.size() - 2);
+
+      // Sqoop's `$CONDITIONS` is escaped for a shell. Any other `\$` may be Oozie's own escape.
       if (has_escapes) {
-        absl::StrReplaceAll({{"\\$C", "$C"}, {"\\\"", "\""}}, &text);
+        absl::StrReplaceAll({{"\\$CONDITIONS", "$CONDITIONS"}, {"\\\"", "\""}}, &text);
       }
     }
     meant.push_back(std::move(text));
@@ -156,10 +159,11 @@ std::optional<source::Edit> split_element(const Step& step, const Part& part,
   }
 
   const xml::Element& element = *child;
+  const std::string line_break = line_break_for(element, files);
   std::string elements;
   for (const std::string& word : meant_words(element.text.value)) {
     const bool is_first = elements.empty();
-    elements += is_first ? "" : line_break_for(element, files);
+    elements += is_first ? "" : line_break;
     elements += fmt::format("<{0}>{1}</{0}>", is_first ? first : rest, word);
   }
 
