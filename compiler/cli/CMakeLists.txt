@@ -16,6 +16,7 @@ pwc_program(pwc
     init_existing.cpp
     lsp.cpp
     main.cpp
+    named_workflows.cpp
     output.cpp
     patriot.cpp
     patriot_keys.cpp

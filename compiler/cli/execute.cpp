@@ -2,6 +2,7 @@
 
 #include "compiler/backend/plan/plan_writer.h"
 #include "compiler/cli/commands.h"
+#include "compiler/cli/named_workflows.h"
 #include "compiler/cli/patriot.h"
 #include "compiler/cli/report.h"
 #include "compiler/cli/runtime_process.h"
@@ -25,11 +26,14 @@ Exit execute(const Options& options) {
   if (compilation.has_errors()) {
     return Exit::BadInput;
   }
-  require_compiled(compilation.program->plan(), dates);
+
+  const plan::Plan plan = with_named_workflows(compilation, dates);
+  require_compiled(plan, dates);
+  explain_lack_of_schedules(plan);
 
   const ScratchFolder scratch;
   const std::string plan_file = scratch.file("execute.plan");
-  backend::write_plan(compilation.program->plan(), plan_file);
+  backend::write_plan(plan, plan_file);
 
   // The sources are at hand, so their secrets serve where the host has none.
   for (const auto& [variable, value] : compilation.secret_variables) {

@@ -1,4 +1,5 @@
 #include "compiler/cli/commands.h"
+#include "compiler/cli/named_workflows.h"
 #include "compiler/cli/output.h"
 #include "compiler/cli/selection.h"
 #include "compiler/diagnostics/print/excerpt.h"
@@ -10,7 +11,7 @@ namespace pwc::cli {
 Exit expand(const Options& options) {
   const time::DateRange dates = parse_dates_argument(options.dates);
   const el::JavaRegex filter(options.filter, el::JavaRegex::Syntax::Pcre);
-  const std::optional<plan::Plan> plan = load_plan(options.sources, options.compiler);
+  const std::optional<plan::Plan> plan = load_plan(options.sources, options.compiler, dates);
   if (!plan) {
     return Exit::BadInput;
   }
@@ -31,6 +32,7 @@ Exit expand(const Options& options) {
   if (!has_runs && dates.size() > 0) {
     write_message("no runs on " + options.dates +
                   (options.filter.empty() ? "\n" : " match the filter\n"));
+    explain_lack_of_schedules(*plan);
   }
   return Exit::Fine;
 }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
+
 #include "compiler/cli/output.h"
 #include "compiler/diagnostics/print/print.h"
 #include "compiler/secrets/rules.h"
@@ -23,7 +25,11 @@ std::string counted_jobs(const plan::Plan& plan) {
   for (const plan::Job& job : plan.jobs) {
     is_name[support::index_of(job.name)] = true;
   }
-  return support::counted(std::ranges::count(is_name, true), "job");
+
+  const std::string jobs = support::counted(std::ranges::count(is_name, true), "job");
+  const auto unscheduled =
+      std::ranges::count_if(plan.jobs, [&](const plan::Job& job) { return !plan.has_schedule(job); });
+  return unscheduled == 0 ? jobs : fmt::format("{} ({} with no schedule)", jobs, unscheduled);
 }
 
 }  // namespace pwc::cli

@@ -68,8 +68,10 @@ Timetable timetable_of(const ComparedPlan& compared, const Templates& templates,
       days &= dates;
     } else if (const auto* cron = std::get_if<time::Cron>(&schedule)) {
       timetable.frequencies.push_back(describe_cron(*cron));
+    } else if (const auto* periodic = std::get_if<plan::Periodic>(&schedule)) {
+      timetable.frequencies.push_back(describe_periodic(*periodic));
     } else {
-      timetable.frequencies.push_back(describe_periodic(std::get<plan::Periodic>(schedule)));
+      timetable.frequencies.emplace_back("only when it is asked for");
     }
   }
   return timetable;

@@ -9,6 +9,7 @@
 #include "compiler/dependencies/series.h"
 #include "compiler/diff/fields.h"
 #include "compiler/ir/wording.h"
+#include "runtime/plan/direct_start.h"
 
 namespace pwc::diff {
 namespace {
@@ -252,7 +253,11 @@ std::vector<Change> compare_templates(const JobPair& job) {
   DatedChanges changes;
 
   for (const plan::JobId new_id : job.new_templates) {
-    const plan::Schedule& schedule = job.after.schedule_of(new_id);
+    // A job with no schedule is compared as it would run if it were asked for.
+    const plan::Plan& plan = job.after.plan;
+    const plan::Schedule schedule = plan.has_schedule(plan.jobs[new_id])
+                                        ? job.after.schedule_of(new_id)
+                                        : plan::once_on(plan.dates.first, plan.zone);
     bool has_counterpart = false;
 
     for (const plan::JobId old_id : job.old_templates) {

@@ -68,6 +68,11 @@ constexpr std::array declared_rules{
     // frontend/oozie/rules/rules.h
     &rules::schema,
     &rules::off_schema,
+    &rules::byte_order_mark,
+    &rules::replaced_bytes,
+    &rules::unfilled_placeholder,
+    &rules::template_file,
+    &rules::unknown_application,
     &rules::duplicate_name,
     &rules::missing_file,
     &rules::missing_script,

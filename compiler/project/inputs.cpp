@@ -19,6 +19,22 @@ bool is_excluded(const fs::path& path, const Settings& settings) {
   });
 }
 
+// A build tool fills these folders of a module with copies of its sources, or reads them only in the
+// module's tests.
+std::vector<fs::path> folders_of_build(const fs::path& folder, const source::Listing& listing) {
+  for (const source::FolderEntry& entry : listing.entries) {
+    const std::string_view path = entry.path.native();
+
+    if (path.ends_with("/pom.xml") || path.ends_with("/build.sbt")) {
+      return {folder / "target", folder / "src/test"};
+    }
+    if (path.ends_with("/build.gradle") || path.ends_with("/build.gradle.kts")) {
+      return {folder / "build/resources", folder / "build/install", folder / "src/test"};
+    }
+  }
+  return {};
+}
+
 struct FoundFiles {
   std::vector<fs::path> files;
   std::vector<std::pair<fs::path, std::error_code>> failures;
@@ -29,19 +45,24 @@ FoundFiles find_below(const fs::path& top, const Settings& settings,
   FoundFiles found;
   std::vector<fs::path> folders{top};
   std::set<std::string> generated;
+  std::set<std::string> passed_over;
 
   while (!folders.empty()) {
     const fs::path folder = std::move(folders.back());
     folders.pop_back();
 
     source::Listing listing = file_system.list(folder);
+    for (const fs::path& other : folders_of_build(folder, listing)) {
+      passed_over.insert(other);
+    }
+
     for (auto& [path, type] : listing.entries) {
       if (path.filename() == manifest_name && folder != top) {
         for (const std::string& file : read_manifest(folder, file_system).files) {
           generated.insert(folder / file);
         }
       }
-      if (path.filename().native().starts_with('.') || is_excluded(path, settings)) {
+      if (path.filename().native().starts_with('.') || is_excluded(path, settings) || passed_over.contains(path.native())) {
         continue;
       }
 

@@ -38,6 +38,10 @@ std::string nominal_code(DagFile& file, const plan::Schedule& schedule) {
                                   "end=" + instant_literal(within_python_years(periodic->end))});
   }
 
+  if (std::holds_alternative<plan::Unscheduled>(schedule)) {
+ return file.call("Unscheduled", {"PROJECT"});
+}
+
   const auto& cron = std::get<time::Cron>(schedule);
   const time::Instant end = within_python_years(cron.end);
   const time::Zone clock = time::Zone::fixed(cron.offset);
@@ -145,9 +149,10 @@ std::string trigger_code(DagFile& file) {
     return trigger_call(name, fmt::format("{} {} {}", time::cron_field(cron->minutes, 0, 59),
                                           time::cron_field(cron->hours, 0, 23), day_fields(*cron)));
   }
-  return trigger_call(name, counts_from_start(schedule)
-                                ? ""
-                                : periodic_line(std::get<plan::Periodic>(schedule).recurrence));
+
+  const auto* periodic = std::get_if<plan::Periodic>(&schedule);
+  const bool has_line = periodic != nullptr && !counts_from_start(schedule);
+  return trigger_call(name, has_line ? periodic_line(periodic->recurrence) : "");
 }
 
 bool counts_from_start(const plan::Schedule& schedule) {

@@ -44,7 +44,9 @@ struct TemplatesOfName {
 support::Store<plan::JobId, JobNames> name_jobs(const plan::Plan& plan) {
   std::vector<std::string> names;
   for (const plan::Job& job : plan.jobs) {
-    names.push_back(plan.expressions.strings[job.name]);
+    if (plan.has_schedule(job)) {
+ names.push_back(plan.expressions.strings[job.name]);
+}
   }
 
   const std::map<std::string, std::string> identifiers = make_identifiers(names, {});
@@ -52,6 +54,12 @@ support::Store<plan::JobId, JobNames> name_jobs(const plan::Plan& plan) {
   support::Store<plan::JobId, JobNames> named;
 
   for (const plan::Job& job : plan.jobs) {
+    // The copy of a workflow that is started directly is named after its properties file.
+    if (!plan.has_schedule(job)) {
+      named.add({});
+      continue;
+    }
+
     const std::string& identifier = identifiers.at(plan.expressions.strings[job.name]);
     TemplatesOfName& templates = by_identifier[identifier];
     JobNames entry{numbered(identifier, ++templates.count)};

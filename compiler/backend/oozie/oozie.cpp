@@ -39,7 +39,7 @@ GeneratedFiles generate(const Context& context) {
 
     if (std::holds_alternative<plan::Batch>(plan.jobs[job].work)) {
       batch_jobs.add(job, names[job]);
-    } else {
+    } else if (plan.has_schedule(plan.jobs[job])) {
       add_coordinator(job, names[job].identifier, context, inputs, deployment);
     }
   }

@@ -1,5 +1,6 @@
 # Each folder builds on those before it.
 add_subdirectory(rules)
+add_subdirectory(templates)
 add_subdirectory(xml)
 add_subdirectory(el)
 add_subdirectory(submission)
@@ -18,5 +19,6 @@ pwc_library(pwc_frontend_oozie
     outline.cpp
     own_defaults.cpp
     unchosen_jobs.cpp
+    workflow_job.cpp
     written_texts.cpp
   USES pwc_oozie_coordinator)

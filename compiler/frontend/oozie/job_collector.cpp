@@ -87,7 +87,7 @@ void JobCollector::submit(const std::filesystem::path& properties) {
 
   ApplicationReader reader(submission, submission.configuration);
   reader.require_findable(job.path);
-  submission.missing = reader.missing;
+  append_missing(submission.missing, reader.missing);
 
   loader_.claim(job.path, *job.kind, properties.parent_path(), submission.configuration, true);
 }

@@ -34,6 +34,7 @@ struct StartedJob {
 
   // The workflow is null unless the properties file starts one directly.
   const xml::Element* workflow = nullptr;
+  std::string workflow_name;
 };
 
 class JobCollector {
@@ -51,7 +52,7 @@ class JobCollector {
   // own, with the `job.properties` beside it.
   void start_the_rest(const ApplicationKind& kind, const DocumentLoader* other = nullptr);
 
-  const std::deque<StartedJob>& jobs() const { return jobs_; }
+  std::deque<StartedJob>& jobs() { return jobs_; }
 
   // The current file is the one that starts what was last worked on.
   const std::filesystem::path& current_file() const { return *current_file_; }

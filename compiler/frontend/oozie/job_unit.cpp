@@ -6,6 +6,7 @@
 #include "compiler/frontend/oozie/copy/application.h"
 #include "compiler/frontend/oozie/job_survey.h"
 #include "compiler/frontend/oozie/own_defaults.h"
+#include "compiler/frontend/oozie/workflow_job.h"
 #include "compiler/ir/importer.h"
 
 namespace pwc::frontend::oozie {
@@ -35,12 +36,12 @@ bool exports_project_defaults(const Context& context) {
   return context.environment.keeps_oozie_sources && !context.settings.default_properties.empty();
 }
 
-void compile_workflow(const xml::Element& workflow, Submission& submission,
+void compile_workflow(const xml::Element& workflow, const JobPlace& place, Submission& submission,
                       workflow::Workflows& workflows) {
   const Context& context = submission.loader.context;
   context.files.load(submission.loader.path_of(workflow.location));
 
-  workflows.check(workflow, submission.configuration, submission);
+  add_workflow_job(workflow, place.name, submission, workflows);
   copy::add_workflow_job(workflow, submission);
 
   if (exports_project_defaults(context)) {
@@ -48,9 +49,8 @@ void compile_workflow(const xml::Element& workflow, Submission& submission,
   }
 }
 
-void compile_coordinator(const coordinator::StartedCoordinator& start,
-                         const CoordinatorPlace& place, coordinator::DatasetLibrary& library,
-                         workflow::Workflows& workflows) {
+void compile_coordinator(const coordinator::StartedCoordinator& start, const JobPlace& place,
+                         coordinator::DatasetLibrary& library, workflow::Workflows& workflows) {
   DocumentLoader& loader = start.submission->loader;
   ir::Program& program = loader.context.program;
   loader.context.files.load(loader.path_of(start.coordinator->location));
@@ -69,7 +69,7 @@ void compile_coordinator(const coordinator::StartedCoordinator& start,
 
 }  // namespace
 
-JobUnit compile_job(const StartedJob& job, const std::vector<CoordinatorPlace>& places,
+JobUnit compile_job(const StartedJob& job, const std::vector<JobPlace>& places,
                     const DocumentLoader& starting, Caches& caches, Budget budget) {
   const auto compile = [&](DocumentLoader& loader, workflow::Workflows& workflows) {
     loader.context.files.load(job.file);
@@ -79,7 +79,8 @@ JobUnit compile_job(const StartedJob& job, const std::vector<CoordinatorPlace>& 
     Submission submission(loader, job.submission, importer);
     JobSurveyor surveyor(job, submission);
     if (job.workflow != nullptr) {
-      surveyor.add_workflow([&] { compile_workflow(*job.workflow, submission, workflows); });
+      surveyor.add_workflow(
+          [&] { compile_workflow(*job.workflow, places.front(), submission, workflows); });
     }
 
     coordinator::DatasetLibrary library(caches.datasets);

@@ -15,14 +15,17 @@ namespace pwc::frontend::oozie {
 
 // The units of a project share these. None holds anything that depends on who asked first.
 struct Caches {
+  Caches(const std::vector<std::filesystem::path>& poms, const Context& context)
+      : sources(poms, context) {}
+
   SourceCaches sources;
   workflow::ScannedFiles scanned_files;
   coordinator::DatasetSummaries datasets;
 };
 
-// The whole project decides these for each coordinator of a job.
-struct CoordinatorPlace {
-  // The coordinator's name is made distinct from all others.
+// The whole project decides these for each coordinator of a job, or for its workflow.
+struct JobPlace {
+  // The name is made distinct from all others.
   std::string name;
 
   // A coordinator that has a file or a line of its own adds to the budget.
@@ -41,7 +44,7 @@ struct JobUnit {
 };
 
 // `starting` is the loader with which the jobs were started, which is only read.
-JobUnit compile_job(const StartedJob& job, const std::vector<CoordinatorPlace>& places,
+JobUnit compile_job(const StartedJob& job, const std::vector<JobPlace>& places,
                     const DocumentLoader& starting, Caches& caches, Budget budget);
 
 // A workflow that nothing starts is checked for its structure alone.

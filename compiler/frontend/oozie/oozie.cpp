@@ -14,6 +14,7 @@
 #include "compiler/frontend/oozie/oozie_files.h"
 #include "compiler/frontend/oozie/rules/rules.h"
 #include "compiler/frontend/oozie/unchosen_jobs.h"
+#include "compiler/frontend/oozie/workflow_job.h"
 
 namespace pwc::frontend::oozie {
 namespace {
@@ -39,15 +40,15 @@ ProjectTree::Files files_by_kind(const OozieFiles& chosen, const OozieFiles& unc
 // are started together on one thread, and only then compiled apart.
 class ProjectCompiler {
  public:
-  ProjectCompiler(UnitBuilder& starting, OozieFiles files, Caches& caches, const Workers& workers,
-                  const UnitSink& sink)
+  ProjectCompiler(UnitBuilder& starting, OozieFiles files, const project::Inputs& unchosen,
+                  Caches& caches, const Workers& workers, const UnitSink& sink)
       : starting_(starting),
         context_(starting.context()),
         files_(std::move(files)),
         caches_(caches),
         workers_(workers),
         sink_(sink),
-        unchosen_(context_, workers),
+        unchosen_(unchosen, context_, workers),
         budget_(workers.stop()),
         locator_(context_.settings, context_.inputs, context_.file_system(),
                  files_by_kind(files_, unchosen_.files()), budget_),
@@ -87,6 +88,7 @@ class ProjectCompiler {
       }
       order_jobs();
       name_coordinators();
+      name_workflows();
     } catch (const Budget::Exhausted&) {
       last_file_ = &collector_.current_file();
     }
@@ -112,7 +114,7 @@ class ProjectCompiler {
 
     std::set<source::Location> lines;
     for (const StartedJob* job : jobs_) {
-      std::vector<CoordinatorPlace>& places = places_.emplace_back();
+      std::vector<JobPlace>& places = places_.emplace_back();
 
       for (const coordinator::StartedCoordinator& start : job->coordinators) {
         const std::vector<const coordinator::StartedCoordinator*>& namesakes =
@@ -130,13 +132,41 @@ class ProjectCompiler {
     }
   }
 
+  // A coordinator keeps its name whatever the workflows are called, since a store knows it by that.
+  void name_workflows() {
+    std::map<std::string, std::size_t> counts;
+    for (StartedJob& job : collector_.jobs()) {
+      if (job.workflow != nullptr) {
+        job.workflow_name = name_of_workflow(*job.workflow, job.submission);
+        ++counts[job.workflow_name];
+      }
+    }
+    if (counts.empty()) {
+      return;
+    }
+
+    for (const StartedJob* job : jobs_) {
+      for (const coordinator::StartedCoordinator& start : job->coordinators) {
+        ++counts[start.name.word()];
+      }
+    }
+
+    for (std::size_t index = 0; index < jobs_.size() && jobs_[index]->workflow != nullptr;
+         ++index) {
+      const std::string& name = jobs_[index]->workflow_name;
+      const std::string file = jobs_[index]->submission.name_of_file();
+
+      places_[index].push_back({name.empty() ? file : counts[name] > 1 ? name + ":" + file : name});
+    }
+  }
+
   void compile_jobs() {
     const Budget so_far = budget_;
 
     std::vector<std::size_t> lines_before{0};
-    for (const std::vector<CoordinatorPlace>& places : places_) {
+    for (const std::vector<JobPlace>& places : places_) {
       lines_before.push_back(lines_before.back() +
-                             std::ranges::count(places, true, &CoordinatorPlace::has_own_line));
+                             std::ranges::count(places, true, &JobPlace::has_own_line));
     }
 
     workers_.run(
@@ -230,7 +260,9 @@ class ProjectCompiler {
   // The name depends on no other job's name or order, so a store knows the job in every later plan.
   std::string qualified_name(const coordinator::StartedCoordinator& start) const {
     fs::path file = loader_.path_of(starting_point(start));
-    return start.name.word() + ":" + loader_.shown_path(file.replace_extension());
+    return start.name.word() + ":" +
+           (start.submission->start.has_place() ? start.submission->name_of_file()
+                                                : loader_.shown_path(file.replace_extension()));
   }
 
   void report_shared_name(
@@ -262,7 +294,7 @@ class ProjectCompiler {
 
   // Each job has a list of places at the same position.
   std::vector<const StartedJob*> jobs_;
-  std::vector<std::vector<CoordinatorPlace>> places_;
+  std::vector<std::vector<JobPlace>> places_;
 
   // The set holds the applications that any job has started so far.
   std::set<std::string> started_;
@@ -274,14 +306,22 @@ class ProjectCompiler {
 }  // namespace
 
 void compile(const Environment& environment, const Workers& workers, const UnitSink& sink) {
-  Caches caches;
   UnitBuilder starting(environment, workers.stop());
-  OozieFiles files = find_oozie_files(starting.context(), workers, &caches.sources.documents);
+  const Context& context = starting.context();
+  if (std::ranges::none_of(context.inputs.files, may_be_oozies, &project::Input::path)) {
+    sink(starting.finish());
+    return;
+  }
 
+  const project::Inputs unchosen = unchosen_inputs(context);
+  Caches caches(find_poms(context, unchosen), context);
+  context.files.note(caches.sources.templates.reads());
+
+  OozieFiles files = find_oozie_files(context, workers, &caches.sources.documents);
   if (files.first() == nullptr) {
     sink(starting.finish());
   } else {
-    ProjectCompiler(starting, std::move(files), caches, workers, sink).compile();
+    ProjectCompiler(starting, std::move(files), unchosen, caches, workers, sink).compile();
   }
 }
 

@@ -6,7 +6,7 @@
 
 #include "compiler/frontend/oozie/submission/document_loader.h"
 #include "compiler/frontend/oozie/submission/properties_file.h"
-#include "compiler/frontend/oozie/xml/root_name.h"
+#include "compiler/frontend/oozie/xml/skim.h"
 
 namespace pwc::frontend::oozie {
 namespace {
@@ -36,10 +36,24 @@ bool names_application(std::string_view text) {
   return file.first_excess || std::ranges::any_of(file.lines, has_path_key);
 }
 
+bool sets_application_path(std::string_view configuration) {
+  return configuration.find(".application.path") != std::string_view::npos &&
+         std::ranges::any_of(xml::property_names(configuration), [](std::string_view name) {
+           return std::ranges::count(application_kinds, name, &ApplicationKind::path_property) > 0;
+         });
+}
+
 using List = std::vector<std::filesystem::path> OozieFiles::*;
 
-List list_for_xml(std::string_view text) {
+List list_for_xml(const std::filesystem::path& path, std::string_view text) {
   const std::string root = xml::root_name(text);
+
+  // Oozie reads a file of defaults only once it has found the application.
+  if (root == "configuration") {
+    const bool starts_job =
+        sets_application_path(text) && !path.native().ends_with(workflow_kind.defaults_file);
+    return starts_job ? &OozieFiles::properties : nullptr;
+  }
 
   // A fault before the root, such as a comment that is never closed, hides it.
   const auto has_root = [&](const ApplicationKind& kind) {
@@ -79,18 +93,16 @@ Classified classify(const std::filesystem::path& path, source::Files files,
     return {};
   }
 
-  const std::string salvaged = file.fault ? ascii_start(path, files) : "";
-  const std::string_view text = file.fault ? salvaged : file.text;
+  const bool is_whole = file.is_readable() || file.was_utf16;
+  const std::string salvaged = is_whole ? "" : ascii_start(path, files);
+  const std::string_view text = is_whole ? file.text : salvaged;
   if (path.extension() != ".xml") {
     return {names_application(text) ? &OozieFiles::properties : nullptr, text.size()};
   }
 
-  const List list = list_for_xml(text);
+  const List list = list_for_xml(path, text);
   if (list != nullptr && documents != nullptr) {
-    const xml::Document& document = documents->parsed(files, file.id);
-    if (document.root && list != &OozieFiles::datasets) {
-      documents->validated(*document.root);
-    }
+    documents->parsed(files, file.id);
   }
   return {list, text.size()};
 }
@@ -106,11 +118,15 @@ const std::filesystem::path* OozieFiles::first() const {
   return nullptr;
 }
 
+bool may_be_oozies(const std::filesystem::path& file) {
+  return file.native().ends_with(".xml") || file.native().ends_with(".properties");
+}
+
 OozieFiles find_oozie_files(const Context& context, const Workers& workers,
                             xml::Documents* documents) {
   std::vector<const std::filesystem::path*> paths;
   for (const project::Input& input : context.inputs.files) {
-    if (input.path.extension() == ".xml" || input.path.extension() == ".properties") {
+    if (may_be_oozies(input.path)) {
       paths.push_back(&input.path);
     }
   }
@@ -158,6 +174,33 @@ project::Inputs unchosen_inputs(const Context& context) {
     unchosen.files.push_back({file});
   }
   return unchosen;
+}
+
+std::vector<std::filesystem::path> find_poms(const Context& context,
+                                             const project::Inputs& unchosen) {
+  std::vector<std::filesystem::path> poms;
+
+  for (const project::Inputs* inputs : {&context.inputs, &unchosen}) {
+    for (const project::Input& input : inputs->files) {
+      if (input.path.native().ends_with("/pom.xml")) {
+        poms.push_back(input.path);
+      }
+    }
+  }
+
+  // With no pwc.toml, the root is the PATH, which is often a folder within a module.
+  const source::FileSystem& file_system = context.file_system();
+  for (std::filesystem::path folder = context.settings.root;
+       folder.has_relative_path() && file_system.is_within_boundary(folder.parent_path());) {
+    folder = folder.parent_path();
+    if (file_system.is_file(folder / "pom.xml")) {
+      poms.push_back(folder / "pom.xml");
+    }
+  }
+
+  std::ranges::sort(poms);
+  poms.erase(std::unique(poms.begin(), poms.end()), poms.end());
+  return poms;
 }
 
 }  // namespace pwc::frontend::oozie

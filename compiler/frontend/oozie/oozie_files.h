@@ -12,7 +12,7 @@
 namespace pwc::frontend::oozie {
 
 struct OozieFiles {
-  // A properties file is listed only if it names an application.
+  // A file of properties, or a `<configuration>`, is listed only if it names an application.
   std::vector<std::filesystem::path> properties;
 
   std::vector<std::filesystem::path> bundles;
@@ -27,6 +27,9 @@ struct OozieFiles {
   const std::filesystem::path* first() const;
 };
 
+// The name of such a file ends in `.xml` or `.properties`.
+bool may_be_oozies(const std::filesystem::path& file);
+
 // A file that is broken, or is not UTF-8, is still known by what can be read of it. If `documents`
 // is given, the XML is parsed into it meanwhile, since the jobs are started on one core.
 OozieFiles find_oozie_files(const Context& context, const Workers& workers,
@@ -34,5 +37,9 @@ OozieFiles find_oozie_files(const Context& context, const Workers& workers,
 
 // The unchosen inputs are the project's files that the PATHs leave out.
 project::Inputs unchosen_inputs(const Context& context);
+
+// These are the files named pom.xml in the project, and in the folders around it that may be read.
+std::vector<std::filesystem::path> find_poms(const Context& context,
+                                             const project::Inputs& unchosen);
 
 }  // namespace pwc::frontend::oozie

@@ -2,9 +2,8 @@
 
 namespace pwc::frontend::oozie {
 
-UnchosenJobs::UnchosenJobs(const Context& chosen, const Workers& workers)
-    : inputs_(unchosen_inputs(chosen)),
-      environment_{chosen.settings, inputs_, chosen.environment.files, chosen.environment.learnt},
+UnchosenJobs::UnchosenJobs(const project::Inputs& inputs, const Context& chosen, const Workers& workers)
+    : environment_{chosen.settings, inputs, chosen.environment.files, chosen.environment.learnt},
       unit_(environment_, chosen.stop),
       files_(find_oozie_files(unit_.context(), workers)),
       budget_(chosen.stop) {

@@ -13,7 +13,8 @@ namespace pwc::frontend::oozie {
 
 class UnchosenJobs {
  public:
-  UnchosenJobs(const Context& chosen, const Workers& workers);
+  // The inputs must outlive this.
+  UnchosenJobs(const project::Inputs& inputs, const Context& chosen, const Workers& workers);
 
   const OozieFiles& files() const { return files_; }
 
@@ -24,7 +25,6 @@ class UnchosenJobs {
   void start(const ApplicationKind& kind, const DocumentLoader& chosen);
 
  private:
-  project::Inputs inputs_;
   Environment environment_;
 
   // This unit is never linked.

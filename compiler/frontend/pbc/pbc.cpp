@@ -10,6 +10,7 @@
 #include "compiler/frontend/pbc/recovery/effects.h"
 #include "compiler/frontend/pbc/rules/rules.h"
 #include "compiler/frontend/pbc/standard_library.h"
+#include "compiler/frontend/pbc/syntax/bad_bytes.h"
 #include "compiler/frontend/unit_cache.h"
 #include "compiler/ir/home.h"
 #include "compiler/ir/limits.h"
@@ -97,7 +98,7 @@ class UnitCompiler {
   void add_jobs(const project::Input& input, Session& session) {
     const Context& context = session.context;
     const source::FileId file = context.files.load(input.path);
-    if (!diagnostics::check_usable(context.files, file, context.diagnostics)) {
+    if (!check_usable_as_code(context.files, file, context.diagnostics)) {
       context.program.mark_incomplete();
       return;
     }

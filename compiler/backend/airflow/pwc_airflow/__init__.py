@@ -11,7 +11,7 @@ from pwc_airflow.needs import Maker, Products, Runs
 from pwc_airflow.operations import Mail, Program
 from pwc_airflow.outputs import Output
 from pwc_airflow.project import Alerts, Project
-from pwc_airflow.schedules import Cron, Daily, Periodic
+from pwc_airflow.schedules import Cron, Daily, Periodic, Unscheduled
 from pwc_airflow.times import (
     Days,
     Recurrence,
@@ -71,6 +71,7 @@ __all__ = [
     "SubWorkflow",
     "Table",
     "Term",
+    "Unscheduled",
     "Wait",
     "WorkFile",
     "Zone",

@@ -12,7 +12,7 @@ from airflow.sdk import Context, Variable
 
 from pwc_airflow.makers import MADE, Address, Makers
 from pwc_airflow.project import Project
-from pwc_airflow.schedules import Nominal, Run, Schedule
+from pwc_airflow.schedules import Nominal, Run, Schedule, Unscheduled
 from pwc_airflow.times import date, in_utc
 
 log = logging.getLogger("airflow.task.pwc")
@@ -38,10 +38,10 @@ class Upstream(NamedTuple):
 def current_run(schedule: Schedule, context: Context) -> Run:
     """The run that a task stands for. If there is none, the task is skipped."""
     dag_run = context["dag_run"]
-    if dag_run.logical_date is None:
+    if dag_run.logical_date is None and not isinstance(schedule, Unscheduled):
         raise AirflowFailException("a run needs a logical date, which says what day it is for")
 
-    logical_date = int(dag_run.logical_date.timestamp())
+    logical_date = int((dag_run.logical_date or dag_run.run_after).timestamp())
     run = schedule.run_at(logical_date)
 
     if run is None and isinstance(schedule, Nominal) and dag_run.run_type == "manual":
@@ -59,7 +59,7 @@ def begin_run(schedule: Schedule, context: Context) -> Run:
     """The same, and it records the project's first date. A backfill does not."""
     run = current_run(schedule, context)
     run_type = context["dag_run"].run_type
-    if run_type == "backfill" or run.project.since() is not None:
+    if run_type == "backfill" or isinstance(schedule, Unscheduled) or run.project.since() is not None:
         return run
 
     # A coordinator may be catching up on years that the other jobs never see.

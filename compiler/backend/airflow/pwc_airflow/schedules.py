@@ -247,3 +247,22 @@ class Cron(Nominal):
 
     def trigger(self, cron: str) -> dict[str, Any]:
         return cron_trigger(cron, Zone(self.offset or "UTC"), self._start_date(), self.end - 1)
+
+
+class Unscheduled(Nominal):
+    """A workflow with no coordinator. It has a run whenever somebody triggers its DAG."""
+
+    def __init__(self, project: Project) -> None:
+        super().__init__(project, 0, 1)
+
+    def times_between(self, begin: int, until: int) -> Sequence[int]:
+        return []
+
+    def run_at(self, logical_date: int) -> Run | None:
+        return Run(self, self.project.zone.day_at(logical_date), logical_date)
+
+    def number_of(self, run: Run) -> int:
+        return 1
+
+    def trigger(self) -> dict[str, Any]:
+        return {"schedule": None}

@@ -77,8 +77,11 @@ class FolderBuilder {
                  ? el::Value::of_string(path->value)
                  : el::Value();
     };
-    return ApplicationReader(submission_, visit.configuration)
-        .evaluate(text, el::Phase::Workflow, functions);
+
+    // The text's mistakes have been reported, at the level that its node gives them.
+    ApplicationReader reader(submission_, visit.configuration);
+    reader.held_back.emplace();
+    return reader.evaluate(text, el::Phase::Workflow, functions);
   }
 
   // The paths below `element` are pointed at the copies of what they name.
@@ -205,8 +208,12 @@ class FolderBuilder {
   void add_neighbours(const Visit& visit) {
     if (const xml::Element* root =
             loader_.defaults_beside(callers_.back()->location, workflow_kind)) {
+      ir::Markup defaults{"configuration"};
+      for (const xml::Element* property : loader_.properties_in(*root)) {
+        defaults.children.push_back(markup_of(*property));
+      }
       folder.documents.push_back({visit.place + std::string(workflow_kind.defaults_file),
-                                  markup_of(*root), line_of(*root)});
+                                  std::move(defaults), line_of(*root)});
     }
 
     const source::FileSystem& file_system = loader_.context.file_system();
@@ -232,9 +239,13 @@ class FolderBuilder {
           fmt::format("cannot read `{}`, which this workflow needs", loader_.shown_path(file)));
     }
 
+    templates::FilledText deployed(bytes ? std::string_view(*bytes) : "", source::FileId::None);
+    loader_.caches.templates.filter(deployed, file);
+
     std::optional<std::string> copied =
-        bytes_to_copy(loader_.context.secrets.names, file, bytes.value_or(""));
-    if (!copied) {
+        bytes_to_copy(loader_.context.secrets.names, file, std::string(deployed.text()));
+    if (!copied ||
+        (bytes && !loader_.caches.templates.secrets_in(deployed.text(), *bytes).empty())) {
       return false;
     }
 
@@ -306,12 +317,13 @@ void add_workflow_job(const xml::Element& workflow, Submission& submission) {
   }
 
   const bool is_started = submission.start.has_place();
-  fs::path file = loader.path_of(is_started ? submission.start : workflow.location);
+  fs::path file = loader.path_of(workflow.location);
   const Configuration& properties = submission.configuration;
   std::vector<ir::Markup> no_others;
 
   loader.context.program.oozie_sources().workflows.push_back(
-      {loader.shown_path(file.replace_extension()), is_started,
+      {is_started ? submission.name_of_file() : loader.shown_path(file.replace_extension()),
+       is_started,
        application_of(workflow, properties, {&workflow, properties}, submission, no_others)});
 }
 

@@ -21,9 +21,6 @@ inline constexpr Rule byte_order_mark{
 inline constexpr Rule replaced_bytes{"replaced-bytes", Severity::Warning,
                                      "A value has bytes that are not UTF-8, so it is garbled."};
 
-inline constexpr Rule workflow_too_long{"workflow-too-long", Severity::Warning,
-                                        "A workflow's file is longer than Oozie's server takes."};
-
 inline constexpr Rule unfilled_placeholder{
     "unfilled-placeholder", Severity::Warning,
     "A value has what looks like the placeholder of a deploy script, which stays as text."};
@@ -34,7 +31,7 @@ inline constexpr Rule template_file{
 
 inline constexpr Rule unknown_application{
     "unknown-application", Severity::Warning,
-    "A job's own application is not where the other jobs suggest, so it is taken to be remote."};
+    "A workflow is not where the jobs' other paths suggest, so it is taken to be remote."};
 
 inline constexpr Rule duplicate_name{
     "duplicate-name", Severity::Error,

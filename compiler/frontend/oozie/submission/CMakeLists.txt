@@ -10,6 +10,7 @@ pwc_library(pwc_oozie_submission
     evaluated_text.cpp
     file_index.cpp
     folder_names.cpp
+    job_file.cpp
     latent_errors.cpp
     locator.cpp
     missing_dollar.cpp
@@ -24,5 +25,6 @@ pwc_library(pwc_oozie_submission
     source_map.cpp
     submission.cpp
     symbols.cpp
+    unfilled.cpp
     value_findings.cpp
   USES pwc_frontend pwc_oozie_el pwc_oozie_xml pwc_project pwc_secrets)

@@ -19,6 +19,7 @@
 #include "compiler/frontend/oozie/submission/secrets.h"
 #include "compiler/frontend/oozie/submission/server.h"
 #include "compiler/frontend/oozie/submission/symbols.h"
+#include "compiler/frontend/oozie/submission/unfilled.h"
 #include "compiler/frontend/oozie/submission/value_findings.h"
 #include "compiler/ir/without_holes.h"
 #include "compiler/secrets/addresses.h"
@@ -328,6 +329,17 @@ void fill_in_known_names(ir::Text& text, const Configuration& configuration) {
 
 EvaluatedText ApplicationReader::evaluate(const xml::Text& text, Phase phase,
                                           const Functions& functions) {
+  if (text.value.find("${") != std::string::npos && ask_for_maven_names(text, *this)) {
+    return {{.text = text.value}, text.location};
+  }
+
+  EvaluatedText evaluated = evaluate_expressions(text, phase, functions);
+  check_tokens(evaluated, *this);
+  return evaluated;
+}
+
+EvaluatedText ApplicationReader::evaluate_expressions(const xml::Text& text, Phase phase,
+                                          const Functions& functions) {
   const Context& context = loader().context;
   budget().spend(cost::value + cost::of_bytes(text.value.size()));
 
@@ -353,6 +365,9 @@ EvaluatedText ApplicationReader::evaluate(const xml::Text& text, Phase phase,
   }
 
   const el::Template parsed = loader().expression_parser.parse(text.value);
+  if (!parsed.errors.empty() && ask_for_tokens({Value::of_string(text.value), text.location}, *this)) {
+    return {Value(), text.location};
+  }
   for (const el::SyntaxError& error : parsed.errors) {
     report(diagnostics::rules::invalid_expression, locate_in(text, error.range, context.files),
            error.message);
@@ -392,7 +407,11 @@ EvaluatedText ApplicationReader::evaluate_twice(const xml::Text& text, Phase pha
 EvaluatedText ApplicationReader::evaluate_fully(const xml::Text& text, Phase phase,
                                                 const Functions& functions) {
   EvaluatedText evaluated = evaluate(text, phase, functions);
-  require_substituted(evaluated, false);
+
+  // A name can be any text.
+  if (phase != Phase::Name || evaluated.word().find("${") != std::string::npos) {
+    require_substituted(evaluated, false);
+  }
   return evaluated;
 }
 
@@ -418,6 +437,7 @@ void ApplicationReader::require_substituted(EvaluatedText& evaluated, bool allow
     }
   }
 
+  ask_for_tokens(evaluated, *this);
   const bool lacks_values = missing.size() > missing_before;
   if (stranded && !lacks_values && evaluated.is_known()) {
     report(diagnostics::rules::invalid_value, find_writer_of(*stranded, evaluated.location),
@@ -474,6 +494,10 @@ diagnostics::Diagnostic& ApplicationReader::report(const diagnostics::Rule& rule
   }
   if (held_back) {
     return evaluated.report(*held_back, rule, std::move(message));
+  }
+
+  if (rule.severity == diagnostics::Severity::Error && ask_for_tokens(evaluated, *this)) {
+    return unseen_ = {};
   }
 
   diagnostics::Diagnostic& found =
@@ -538,10 +562,12 @@ source::Location locate_in(const xml::Text& text, el::Range range, const source:
   const std::string_view part =
       std::string_view(text.value).substr(range.begin, range.end - range.begin);
 
-  // Escapes and comments only move a part further on, and seldom far.
+  // Escapes and comments move a part further on, and seldom far. What a build has filled in may also
+  // move it back.
   constexpr std::size_t farthest = 16'384;
-  const std::size_t at =
-      files.text(text.location).substr(0, range.end + farthest).find(part, range.begin);
+  const std::string_view written = files.text(text.location).substr(0, range.end + farthest);
+  const std::size_t later = written.find(part, range.begin);
+  const std::size_t at = later != std::string_view::npos ? later : written.rfind(part, range.begin);
   if (at == std::string_view::npos) {
     return text.location;
   }

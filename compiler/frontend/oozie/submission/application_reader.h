@@ -94,6 +94,8 @@ class ApplicationReader {
   std::vector<std::string> names_read;
 
  private:
+  EvaluatedText evaluate_expressions(const xml::Text& text, el::Phase phase,
+                                     const Functions& functions);
   void ask_for_unset_keys(const EvaluatedText& evaluated);
 
   // A finding that gives way to another is written here.

@@ -81,9 +81,7 @@ void Claims::settle(const ApplicationKind& kind) {
   }
 
   grant_beside(&kind);
-  if (&kind == &workflow_kind) {
-    grant_in_job_folder();
-  }
+  grant_in_job_folder(kind);
   grant_by_tail(kind, 1);
 
   find_slips(kind);
@@ -181,28 +179,34 @@ void Claims::grant_by_tail(const ApplicationKind& kind, std::size_t length) {
   }
 }
 
-// A job may keep its workflow apart from its coordinator, as in `sales/app` or `sales/wf`.
-void Claims::grant_in_job_folder() {
+// A job may keep its workflow apart from its coordinator, as in `sales/app` or `sales/wf`. Such
+// folders also come and go when it is deployed.
+void Claims::grant_in_job_folder(const ApplicationKind& kind) {
   follow_mappings();
-  std::map<std::string_view, std::vector<std::string_view>> known;
+  std::map<std::pair<std::string_view, std::string_view>, std::vector<std::string_view>> known;
   std::vector<Pick> picks;
 
   for (TrackedClaim* claim : open_) {
-    if (claim->kind != &workflow_kind || !has_default_name(*claim) || claim->verdict ||
-        claim->longest_tail != 1 || claim->tail_beside != 0) {
+    const bool says_little = &kind == &workflow_kind && has_default_name(*claim) &&
+                             claim->longest_tail == 1 && claim->tail_beside == 0;
+    if (claim->kind != &kind || claim->verdict || !(claim->missing || says_little)) {
       continue;
     }
 
     const std::string_view own = job_folder_of(claim->base, tree_.top());
-    const std::string_view named = claim->missing ? parent_of(claim->missing->file.native()) : own;
-    const auto [entry, is_new] = known.try_emplace(own);
+    if (claim->missing &&
+        job_folder_of(parent_of(claim->missing->file.native()), tree_.top()) != own) {
+      continue;
+    }
+
+    const std::string_view name = tail_of(claim->file.path, 1);
+    const auto [entry, is_new] = known.try_emplace({own, name});
     if (is_new) {
-      entry->second = workflows_of(own);
+      entry->second = files_of_job(kind, name, own);
     }
 
     const std::vector<std::string_view>& files = entry->second;
-    if (files.size() == 1 && !taken_.contains(files.front()) &&
-        (named == own || named == claim->base)) {
+    if (files.size() == 1 && !taken_.contains(files.front())) {
       picks.push_back({claim, std::string(files.front())});
     }
   }
@@ -359,8 +363,10 @@ bool Claims::is_free(std::string_view file, std::size_t tail, std::string_view s
 // A folder that is deployed under another name is taken for that only while nothing says otherwise.
 bool Claims::misspells_own_folder(const TrackedClaim& claim) const {
   const bool has_place = claim.missing || located_folders_.contains(claim.base);
+  const std::string_view named = name_of(parent_of(claim.file.path));
+
   return has_place && claim.tail_beside == 1 && claim.base.size() > tree_.top().size() &&
-         is_slip_for(name_of(parent_of(claim.file.path)), name_of(claim.base));
+         is_slip_for(named, name_of(claim.base)) && !is_variant_of(named, name_of(claim.base));
 }
 
 // A file seems another job's if it lies outside the job's own folder, in one of another name than
@@ -399,10 +405,11 @@ bool Claims::seems_anothers(const Pick& pick) const {
   return mapped && mapped->file == pick.file;
 }
 
-// A file named `workflow.xml` counts if it is the job's own, and in no folder of a part of the job.
-std::vector<std::string_view> Claims::workflows_of(std::string_view job_folder) const {
-  const auto below = tree_.files_of(&workflow_kind)
-                         .files_with(child_of("", workflow_kind.default_name), job_folder);
+// A file counts if it is the job's own, and in no folder of a part of the job.
+std::vector<std::string_view> Claims::files_of_job(const ApplicationKind& kind,
+                                                   std::string_view tail,
+                                                   std::string_view job_folder) const {
+  const auto below = tree_.files_of(&kind).files_with(tail, job_folder);
   budget_.spend(cost::value * below.size());
 
   std::vector<std::string_view> files;
@@ -449,7 +456,9 @@ void Claims::grant(const Pick& pick) {
   mapping.prefix.path = without_tail(claim.file.path, tail);
 
   const bool may_be_gathered = tail == 1 && !has_default_name(claim);
-  const bool joins_job_folder = claim.missing && claim.tail_beside == 0;
+  const bool joins_job_folder =
+      claim.missing &&
+      (claim.tail_beside == 0 || is_within(claim.missing->file.native(), claim.base));
   if (joins_job_folder ||
       ((tail > 1 || may_be_gathered) && is_shared_prefix(mapping.prefix.path))) {
     mapping.extent = Mapping::Extent::Shared;

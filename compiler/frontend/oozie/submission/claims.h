@@ -82,7 +82,7 @@ class Claims {
   void follow_mappings();
   void grant_beside(const ApplicationKind* kind);
   void grant_by_tail(const ApplicationKind& kind, std::size_t length);
-  void grant_in_job_folder();
+  void grant_in_job_folder(const ApplicationKind& kind);
   void find_slips(const ApplicationKind& kind);
 
   bool may_take_beside(const TrackedClaim& claim) const;
@@ -92,7 +92,8 @@ class Claims {
   bool is_free(std::string_view file, std::size_t tail, std::string_view shared, bool is_own) const;
   bool misspells_own_folder(const TrackedClaim& claim) const;
   bool seems_anothers(const Pick& pick) const;
-  std::vector<std::string_view> workflows_of(std::string_view job_folder) const;
+  std::vector<std::string_view> files_of_job(const ApplicationKind& kind, std::string_view tail,
+                                             std::string_view job_folder) const;
 
   void refuse_contested(std::vector<Pick>& picks) const;
   void grant(const Pick& pick);

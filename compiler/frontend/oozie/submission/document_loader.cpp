@@ -4,6 +4,8 @@
 
 #include "compiler/frontend/oozie/rules/rules.h"
 #include "compiler/frontend/oozie/submission/symbols.h"
+#include "compiler/frontend/oozie/submission/unfilled.h"
+#include "compiler/frontend/oozie/xml/skim.h"
 
 namespace pwc::frontend::oozie {
 namespace {
@@ -39,30 +41,34 @@ DocumentLoader::DocumentLoader(const Context& unit, Budget& steps, Locator& path
         steps.spend_once(expression, 6 * cost::record + cost::value * expression.size());
       }) {}
 
-const xml::Element* DocumentLoader::document(const std::filesystem::path& file) {
-  const auto [entry, is_new] = documents_.try_emplace(context.files.load(file));
-  if (is_new) {
-    entry->second = &caches.documents.parsed(context.files, entry->first);
-    context.diagnostics.add_all(entry->second->findings);
+const xml::Document& DocumentLoader::load(source::FileId file) {
+  const auto [entry, is_new] = documents_.try_emplace(file);
+  if (!is_new) {
+    return *entry->second;
   }
 
-  const std::optional<xml::Element>& root = entry->second->root;
+  entry->second = &caches.documents.parsed(context.files, file);
+  context.diagnostics.add_all(entry->second->findings);
+  for (const xml::Text& token : entry->second->unfilled) {
+    report_missing({unfilled_variable(token)}, {}, context);
+  }
+  return *entry->second;
+}
+
+const xml::Element* DocumentLoader::document(const std::filesystem::path& file) {
+  const std::optional<xml::Element>& root = load(context.files.load(file)).root;
   return root ? &*root : nullptr;
 }
 
 const xml::Element* DocumentLoader::application(const std::filesystem::path& file) {
-  const xml::Element* root = document(file);
-  const xml::Validation* validation =
-      root != nullptr ? &caches.documents.validated(*root) : nullptr;
+  const xml::Document& document = load(context.files.load(file));
+  started.insert(file.native());
 
-  if (started.insert(file.native()).second && validation != nullptr) {
-    context.diagnostics.add_all(validation->findings);
-  }
-  if (validation == nullptr || !validation->is_valid) {
+  if (!document.is_whole_application) {
     context.program.mark_incomplete();
     return nullptr;
   }
-  return root;
+  return &*document.root;
 }
 
 void DocumentLoader::claim(const EvaluatedText& path, const ApplicationKind& kind,
@@ -129,15 +135,76 @@ const xml::Element* DocumentLoader::application_of_kind(const std::filesystem::p
   return nullptr;
 }
 
-const xml::Element* DocumentLoader::defaults_beside(source::Location application,
-                                                    const ApplicationKind& kind) {
+source::FileId DocumentLoader::defaults_file(source::Location application,
+                                             const ApplicationKind& kind) {
   const auto [entry, is_new] = defaults_.try_emplace({application.file, kind.defaults_file});
 
   if (is_new) {
     const std::filesystem::path file = folder_of(application) / kind.defaults_file;
-    entry->second = context.file_system().is_file(file) ? document(file) : nullptr;
+    entry->second =
+        context.file_system().is_file(file) ? context.files.load(file) : source::FileId::None;
   }
   return entry->second;
+}
+
+const xml::Element* DocumentLoader::defaults_beside(source::Location application,
+                                                    const ApplicationKind& kind) {
+  const source::FileId file = defaults_file(application, kind);
+  return file != source::FileId::None ? document(context.files[file].path) : nullptr;
+}
+
+std::vector<std::string_view> DocumentLoader::lost_defaults(source::Location application,
+                                                            const ApplicationKind& kind) {
+  const source::FileId file = defaults_file(application, kind);
+  if (file == source::FileId::None || load(file).root) {
+    return {};
+  }
+  return xml::property_names(context.files[file].text);
+}
+
+std::vector<const xml::Element*> DocumentLoader::properties_in(const xml::Element& configuration) {
+  std::vector<const xml::Element*> properties;
+  std::vector<const xml::Element*> pending{&configuration};
+  std::set<const xml::Element*> included{&configuration};
+
+  while (!pending.empty()) {
+    const xml::Element& element = *pending.back();
+    pending.pop_back();
+
+    if (element.name == "property") {
+      budget.spend(cost::value + cost::of_bytes(element["value"].text.value.size()));
+      properties.push_back(&element);
+    } else if (element.name == "include" && element.space == "http://www.w3.org/2001/XInclude") {
+      if (const xml::Element* root = included_by(element); root && included.insert(root).second) {
+        pending.push_back(root);
+      }
+    } else if (element.name == "configuration" || element.name == "fallback" ||
+               &element == &configuration) {
+      for (auto child = element.children.rbegin(); child != element.children.rend(); ++child) {
+        pending.push_back(&*child);
+      }
+    }
+  }
+  return properties;
+}
+
+// A file that is not in the project may be on the machine that reads the configuration.
+const xml::Element* DocumentLoader::included_by(const xml::Element& include) {
+  const xml::Text& path = include.attribute("href");
+  const std::filesystem::path file = (folder_of(include.location) / path.value).lexically_normal();
+  if (context.file_system().is_within_boundary(file) && context.file_system().is_file(file)) {
+    return document(file);
+  }
+
+  const xml::Element* fallback = include.find("fallback");
+  if (fallback == nullptr) {
+    context.diagnostics
+        .report(
+            diagnostics::rules::not_honoured, include.location,
+            fmt::format("`{}` is not in the project, so its properties are not set", path.value))
+        .help("give them with `-D`, or name the file by its path from this one");
+  }
+  return fallback;
 }
 
 const std::filesystem::path& DocumentLoader::path_of(source::Location location) const {

@@ -22,6 +22,10 @@ namespace pwc::frontend::oozie {
 
 // All the loaders of a project share these.
 struct SourceCaches {
+  SourceCaches(const std::vector<std::filesystem::path>& poms, const Context& context)
+      : templates(poms, context.settings, context.files), documents(templates, context.settings) {}
+
+  templates::Templates templates;
   xml::Documents documents;
   el::ParsedExpressions expressions;
 };
@@ -30,10 +34,10 @@ class DocumentLoader {
  public:
   DocumentLoader(const Context& unit, Budget& steps, Locator& paths, SourceCaches& shared);
 
-  // The result is the root of a well-formed file. When it is null, the fault has been reported.
+  // The result is the root of a file. When it is null, the fault has been reported.
   const xml::Element* document(const std::filesystem::path& file);
 
-  // An application must also fit its schema. It then counts as started.
+  // An application must also have all that its schema asks for. It then counts as started.
   const xml::Element* application(const std::filesystem::path& file);
 
   // The path is that of a job's own application. See `Locator::claim`.
@@ -56,6 +60,13 @@ class DocumentLoader {
 
   // The root of the file of defaults beside an application's file, if there is one.
   const xml::Element* defaults_beside(source::Location application, const ApplicationKind& kind);
+
+  // If that file is too broken to have a root, these are the names that it seems to set.
+  std::vector<std::string_view> lost_defaults(source::Location application,
+                                              const ApplicationKind& kind);
+
+  // These are the `<property>` elements of a `<configuration>`, with those that it includes.
+  std::vector<const xml::Element*> properties_in(const xml::Element& configuration);
 
   const std::filesystem::path& path_of(source::Location location) const;
 
@@ -87,10 +98,14 @@ class DocumentLoader {
   const xml::Element* application_of_kind(const std::filesystem::path& file,
                                           const EvaluatedText& path, const ApplicationKind& kind);
 
+  const xml::Document& load(source::FileId file);
+  source::FileId defaults_file(source::Location application, const ApplicationKind& kind);
+  const xml::Element* included_by(const xml::Element& include);
+
   // The unit has the findings of these documents already.
   std::map<source::FileId, const xml::Document*> documents_;
 
-  std::map<std::pair<source::FileId, std::string_view>, const xml::Element*> defaults_;
+  std::map<std::pair<source::FileId, std::string_view>, source::FileId> defaults_;
 };
 
 }  // namespace pwc::frontend::oozie

@@ -50,4 +50,18 @@ bool has_name_foreign_to(std::string_view names, std::string_view path) {
   });
 }
 
+bool is_variant_of(std::string_view name, std::string_view other) {
+  const auto without_digits = [](std::string_view text) {
+    std::string letters(text);
+    std::erase_if(letters, absl::ascii_isdigit);
+    return letters;
+  };
+
+  const std::set<std::string> ours = words_in_names(name);
+  const std::set<std::string> theirs = words_in_names(other);
+  return without_digits(name) == without_digits(other) ||
+         (ours != theirs &&
+          (std::ranges::includes(ours, theirs) || std::ranges::includes(theirs, ours)));
+}
+
 }  // namespace pwc::frontend::oozie

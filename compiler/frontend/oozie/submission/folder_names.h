@@ -15,4 +15,8 @@ std::string_view job_folder_of(std::string_view folder, std::string_view top);
 // `/apps/sales-live` has `sales`.
 bool has_name_foreign_to(std::string_view names, std::string_view path);
 
+// A copy of a folder is named after it, with other numbers or one more word, as `sales_v2` and
+// `sales_v1` or `sales`. That is no slip.
+bool is_variant_of(std::string_view name, std::string_view other);
+
 }  // namespace pwc::frontend::oozie

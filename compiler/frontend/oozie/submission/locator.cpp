@@ -5,6 +5,7 @@
 
 #include "compiler/frontend/oozie/submission/name_node.h"
 #include "compiler/frontend/oozie/submission/path_text.h"
+#include "compiler/frontend/oozie/templates/tokens.h"
 #include "runtime/el/calls.h"
 #include "runtime/support/near_match.h"
 #include "runtime/support/uri.h"
@@ -177,6 +178,11 @@ std::optional<std::string> path_for_search(const ir::Text& path) {
       return std::nullopt;
     }
     spelt.append("?").append(path.literal_before(index + 1));
+  }
+
+  const std::vector<templates::Token> tokens = templates::find_tokens(spelt);
+  for (auto token = tokens.rbegin(); token != tokens.rend(); ++token) {
+    spelt.replace(token->begin, token->end - token->begin, "?");
   }
   return spelt;
 }

@@ -65,7 +65,7 @@ class Locator {
   Claims claims_;
 };
 
-// The path is kept as far as it tells which file is meant, with `?` for the user's name. One that
+// The path is kept as far as it tells which file is meant, with `?` for the user's name and for each token. One that
 // changes from run to run gives nothing.
 std::optional<std::string> path_for_search(const ir::Text& path);
 

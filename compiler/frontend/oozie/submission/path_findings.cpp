@@ -119,10 +119,24 @@ void PathFindings::report_missing(const PathLookup& lookup, const Context& conte
     return;
   }
 
-  diagnostics::Diagnostic& found =
-      lookup.path.report(context.diagnostics, diagnostics::rules::missing_file,
-                         fmt::format("the project has no {} for `{}`", noun_of(lookup.kind),
-                                     el::shown(context.program, lookup.path.value.text)));
+  const fs::path absent = first_absent_part(resolution.file, context);
+  const std::optional<std::string> near = similar_neighbour(absent, context);
+  const fs::path alike = near ? fs::path() : lookalike_of(lookup, context);
+
+  // Outside the job's own folder, and with no sign of a slip, a workflow may well be deployed from
+  // elsewhere. Oozie can then run it.
+  const bool may_be_remote =
+      lookup.kind == &workflow_kind && resolution.is_inferred() && !near && alike.empty() &&
+      !is_within(resolution.file.native(), text_of_folder(lookup.reference.base));
+  if (may_be_remote && !remote_.insert(lookup.reference.deployed_file()).second) {
+    return;
+  }
+
+  diagnostics::Diagnostic& found = lookup.path.report(
+      context.diagnostics,
+      may_be_remote ? diagnostics::rules::unknown_application : diagnostics::rules::missing_file,
+      fmt::format("the project has no {} for `{}`", noun_of(lookup.kind),
+                  el::shown(context.program, lookup.path.value.text)));
 
   std::string evidence = fmt::format("it would be `{}`", shown(resolution.file));
   if (resolution.is_inferred()) {
@@ -131,10 +145,9 @@ void PathFindings::report_missing(const PathLookup& lookup, const Context& conte
   }
   found.note(std::move(evidence));
 
-  const fs::path absent = first_absent_part(resolution.file, context);
-  if (const std::optional<std::string> near = similar_neighbour(absent, context)) {
+  if (near) {
     found.suggest(absent.filename(), *near);
-  } else if (const fs::path alike = lookalike_of(lookup, context); !alike.empty()) {
+  } else if (!alike.empty()) {
     found.help(fmt::format("did you mean the path of `{}`?", shown(alike)));
   }
 
@@ -144,6 +157,9 @@ void PathFindings::report_missing(const PathLookup& lookup, const Context& conte
     found.help(fmt::format(
         "if the path is right, map `{}` to its folder under `[sources]` in pwc.toml{}",
         folder.shown(), lookup.kind != nullptr ? ", or to `false` if it is remote" : ""));
+    if (lookup.kind != nullptr) {
+      found.setting({"sources", folder.shown(), false});
+    }
   }
 }
 
@@ -165,24 +181,25 @@ void PathFindings::report_ambiguous(const PathLookup& lookup, const Context& con
   for (const fs::path& rival : resolution.rivals) {
     found.note(fmt::format("it may be `{}`", shown(rival)));
   }
-  found.help(advise_mapping(lookup.reference, resolution.file));
+  advise_mapping(found, lookup.reference, resolution.file);
 }
 
 void PathFindings::report_doubtful(const PathLookup& lookup, const Context& context) const {
   const fs::path& file = lookup.resolution.file;
 
-  lookup.path
-      .report(context.diagnostics, diagnostics::rules::ambiguous_path,
-              fmt::format("only `{}` fits `{}`, but the names of their folders differ", shown(file),
-                          el::shown(context.program, lookup.path.value.text)))
-      .help(advise_mapping(lookup.reference, file))
-      .help("if it is not in the project, map that path to `false`");
+  diagnostics::Diagnostic& found = lookup.path.report(
+      context.diagnostics, diagnostics::rules::ambiguous_path,
+      fmt::format("only `{}` fits `{}`, but the names of their folders differ", shown(file),
+                  el::shown(context.program, lookup.path.value.text)));
+
+  advise_mapping(found, lookup.reference, file);
+  found.help("if it is not in the project, map that path to `false`");
 }
 
 // An application can be run from where it is, but a coordinator has no meaning without its include.
 void PathFindings::report_unmapped(const PathLookup& lookup, const Context& context) {
   const bool is_declared = lookup.resolution.mapping != nullptr;
-  if (lookup.kind != nullptr && !remote_.insert(lookup.reference.deployed_file()).second) {
+  if (!remote_.insert(lookup.reference.deployed_file()).second) {
     return;
   }
 
@@ -192,8 +209,10 @@ void PathFindings::report_unmapped(const PathLookup& lookup, const Context& cont
           ? lookup.path.report(
                 context.diagnostics, diagnostics::rules::remote_application,
                 fmt::format("the {} at `{}` is not in the project", lookup.kind->noun, path))
-          : lookup.path.report(context.diagnostics, diagnostics::rules::missing_file,
-                               fmt::format("the project has no file of datasets for `{}`", path));
+          : lookup.path.report(
+                context.diagnostics, diagnostics::rules::missing_file,
+                fmt::format("the datasets at `{}` are not in the project, and the job needs them",
+                            path));
 
   const fs::path alike =
       is_relative(lookup.reference.path) ? fs::path() : lookalike_of(lookup, context);
@@ -201,11 +220,16 @@ void PathFindings::report_unmapped(const PathLookup& lookup, const Context& cont
     found.note(fmt::format("`[sources]` says that `{}` is remote",
                            lookup.resolution.mapping->prefix.shown()));
   } else if (!alike.empty()) {
-    found.help(advise_mapping(lookup.reference, alike));
+    advise_mapping(found, lookup.reference, alike);
   } else if (lookup.kind != nullptr) {
     found.help("if it is, say where with `--source PREFIX=DIR`");
   } else {
-    found.help("if the file is elsewhere on this machine, say where with `--source PREFIX=DIR`");
+    const std::string folder = deployed_folder_of(lookup.reference).shown();
+    found
+        .help(fmt::format("check out their repository, and map `{}` to their folder under "
+                          "`[sources]` in pwc.toml, or with `--source PREFIX=DIR`",
+                          folder))
+        .setting({"sources", folder});
   }
 }
 
@@ -241,11 +265,15 @@ fs::path PathFindings::lookalike_of(const PathLookup& lookup, const Context& con
 }
 
 // The advice maps no more than the file's own folder, since a wider prefix may be others' too.
-std::string PathFindings::advise_mapping(const Reference& reference, const fs::path& file) const {
-  const DeployedPath folder = deployed_folder_of(reference);
+void PathFindings::advise_mapping(diagnostics::Diagnostic& found, const Reference& reference,
+                                  const fs::path& file) const {
+  const std::string prefix = deployed_folder_of(reference).shown();
+  const std::string folder = shown(file.parent_path());
 
-  return fmt::format(R"(if it is `{}`, add `"{}" = "{}"` under `[sources]` in pwc.toml)",
-                     shown(file), folder.shown(), shown(file.parent_path()));
+  found
+      .help(fmt::format(R"(if it is `{}`, add `"{}" = "{}"` under `[sources]` in pwc.toml)",
+                        shown(file), prefix, folder))
+      .setting({"sources", prefix, folder});
 }
 
 std::string PathFindings::shown(const fs::path& path) const {

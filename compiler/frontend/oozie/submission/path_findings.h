@@ -53,7 +53,8 @@ class PathFindings {
   std::optional<std::string> similar_neighbour(const std::filesystem::path& absent,
                                                const Context& context);
   std::filesystem::path lookalike_of(const PathLookup& lookup, const Context& context) const;
-  std::string advise_mapping(const Reference& reference, const std::filesystem::path& file) const;
+  void advise_mapping(diagnostics::Diagnostic& found, const Reference& reference,
+                      const std::filesystem::path& file) const;
   std::string shown(const std::filesystem::path& path) const;
 
   const project::Settings& settings_;

@@ -85,6 +85,25 @@ void mark_source_as_secret(const secrets::Found& found, std::string_view searche
   }
 }
 
+secrets::Finds filled_secrets(std::string_view searched, source::Location place,
+                              const DocumentLoader& loader) {
+  return place.has_place()
+             ? loader.caches.templates.secrets_in(searched, loader.context.files.text(place))
+             : secrets::Finds();
+}
+
+// Each find is put in its place among the others, unless it overlaps one.
+void add_finds(const secrets::Finds& more, secrets::Finds& finds) {
+  for (const secrets::Found& found : more) {
+    const auto next = std::ranges::find_if(finds, [&](const secrets::Found& other) {
+      return other.value.data() + other.value.size() > found.value.data();
+    });
+    if (next == finds.end() || next->value.data() >= found.value.data() + found.value.size()) {
+      finds.insert(next, found);
+    }
+  }
+}
+
 }  // namespace
 
 std::string name_for_secrets(const xml::Element& application, const Submission& submission) {
@@ -173,7 +192,7 @@ void leave_out_secrets(std::span<EvaluatedText* const> texts, const SecretSearch
   secrets::number_namesakes(finds);
 
   auto next = finds.begin();
-  for (std::size_t index = 0; index < texts.size() && next != finds.end(); ++index) {
+  for (std::size_t index = 0; index < texts.size(); ++index) {
     EvaluatedText& evaluated = *texts[index];
     const source::Location place = evaluated.origin();
 
@@ -188,6 +207,8 @@ void leave_out_secrets(std::span<EvaluatedText* const> texts, const SecretSearch
         own.push_back(*next);
       }
     }
+
+    add_finds(filled_secrets(searched[index], place, submission.loader), own);
 
     const auto stand_in = [&](const secrets::Found& found) {
       return collector.leave_out(
@@ -233,7 +254,8 @@ bool spells_out_secret(const std::string& name, const Setting& setting,
                        const DocumentLoader& loader) {
   const std::string value = ir::MaskedText(setting.value).bytes();
   return setting.is_known &&
-         !loader.context.secrets.find_in_property(name, value, setting.location).empty();
+         (!loader.context.secrets.find_in_property(name, value, setting.location).empty() ||
+          !filled_secrets(value, setting.location, loader).empty());
 }
 
 bool holds_secret(const ir::Text& text) {

@@ -98,6 +98,8 @@ const Mapping& SourceMap::infer(Mapping mapping) {
 
 std::optional<Resolution> SourceMap::find(const DeployedPath& file, std::string_view base,
                                           const Access& access) const {
+  std::optional<Resolution> missing;
+
   for (std::string_view folder = file.path; !folder.empty();) {
     const std::string_view name = name_of(folder);
     folder = parent_of(folder);
@@ -111,13 +113,26 @@ std::optional<Resolution> SourceMap::find(const DeployedPath& file, std::string_
     if (mappings.empty()) {
       mappings = inferred_for(file, name, base, prefix->second, access);
     }
-    if (!mappings.empty()) {
-      access.budget.spend(cost::record * mappings.size());
-      return follow_nearest(mappings, std::string_view(file.path).substr(folder.size() + 1), base,
-                            access.file_system);
+    if (mappings.empty()) {
+      continue;
+    }
+
+    access.budget.spend(cost::record * mappings.size());
+    Resolution resolution = follow_nearest(
+        mappings, std::string_view(file.path).substr(folder.size() + 1), base, access.file_system);
+
+    // A prefix may be fed by several folders, so what is inferred of another's hides no file.
+    const bool is_others_guess = resolution.kind == Resolution::Kind::Missing &&
+                                 resolution.is_inferred() &&
+                                 !is_within(base, text_of_folder(resolution.mapping->folder));
+    if (resolution.kind == Resolution::Kind::Found || (!missing && !is_others_guess)) {
+      return resolution;
+    }
+    if (!missing) {
+      missing = std::move(resolution);
     }
   }
-  return std::nullopt;
+  return missing;
 }
 
 void SourceMap::list_names(const Mapping& mapping, Prefix& prefix) {

@@ -5,14 +5,15 @@
 
 #include <fmt/core.h>
 
-#include "compiler/diagnostics/rules.h"
 #include "compiler/frontend/oozie/rules/rules.h"
 #include "compiler/frontend/oozie/submission/application_reader.h"
 #include "compiler/frontend/oozie/submission/comment_in_value.h"
+#include "compiler/frontend/oozie/submission/job_file.h"
 #include "compiler/frontend/oozie/submission/missing_dollar.h"
 #include "compiler/frontend/oozie/submission/no_break_space.h"
 #include "compiler/frontend/oozie/submission/secrets.h"
 #include "compiler/frontend/oozie/submission/symbols.h"
+#include "compiler/frontend/oozie/submission/unfilled.h"
 #include "runtime/support/text.h"
 
 namespace pwc::frontend::oozie {
@@ -41,7 +42,9 @@ void refuse_constants(DocumentLoader& loader, const xml::Element& application,
 // A default that is not used asks for no variable.
 void add_default(const std::string& name, const Setting& setting, Configuration& configuration,
                  Submission& submission) {
-  if (!configuration.settings().contains(name) || configuration.is_project_default(name)) {
+  const bool is_used =
+      !configuration.settings().contains(name) || configuration.is_project_default(name);
+  if (is_used && ask_for_unfilled(name, setting, configuration, submission)) {
     configuration.set_default(name, without_secret(name, setting, submission));
   }
 }
@@ -51,6 +54,9 @@ void apply_defaults_file(Submission& submission, const xml::Element& application
   DocumentLoader& loader = submission.loader;
   const xml::Element* root = loader.defaults_beside(application.location, kind);
   if (root == nullptr) {
+    for (const std::string_view name : loader.lost_defaults(application.location, kind)) {
+      configuration.set_default(std::string(name), unknown_setting(std::string(name)));
+    }
     return;
   }
 
@@ -63,7 +69,7 @@ void apply_defaults_file(Submission& submission, const xml::Element& application
   }
 
   Configuration defaults;
-  for (const xml::Element* property : root->all("property")) {
+  for (const xml::Element* property : loader.properties_in(*root)) {
     const xml::Text& name = (*property)["name"].text;
     const xml::Text& value = (*property)["value"].text;
 
@@ -72,7 +78,6 @@ void apply_defaults_file(Submission& submission, const xml::Element& application
                  fmt::format("`{}` cannot be given a default", name.value))
           .help("remove it, since a job runs as the user who submits it");
     }
-    loader.budget.spend(cost::value + cost::of_bytes(value.value.size()));
     defaults.set(name.value, {value.value, value.location});
   }
 
@@ -117,22 +122,10 @@ Submission::Submission(DocumentLoader& shared,
   const Context& context = loader.context;
 
   if (properties) {
-    const source::FileId id = context.files.load(*properties);
-    is_usable = diagnostics::check_usable(context.files, id, context.diagnostics);
-    file = parse_properties(context.files[id].text, id);
-    loader.budget.spend(cost::of_bytes(context.files[id].text.size()) +
-                        cost::value * file.lines.size());
-  }
-  if (file.first_excess) {
-    context.diagnostics.report(
-        diagnostics::rules::limit, *file.first_excess,
-        fmt::format("this file has more than {} properties", max_properties));
-    is_usable = false;
-  }
-  if (file.bad_escape) {
-    context.diagnostics
-        .report(diagnostics::rules::syntax, *file.bad_escape, "`\\u` needs four hexadecimal digits")
-        .help("a backslash is written `\\\\`");
+    std::optional<PropertiesFile> read = read_job_file(*properties, loader);
+    is_usable = read.has_value();
+    file = std::move(read).value_or(PropertiesFile());
+    loader.budget.spend(cost::value * file.lines.size());
   }
 
   for (const PropertyLine& line : file.lines) {
@@ -146,6 +139,14 @@ Submission::Submission(DocumentLoader& shared,
 
   for (const auto& [name, value] : context.settings.default_properties) {
     configuration.set_project_default(name, {std::string(support::trimmed(value))});
+  }
+
+  for (const PropertyLine& line : file.lines) {
+    const Setting* setting = configuration.find(line.key);
+    if (line.value.find("${") != std::string::npos && setting != nullptr &&
+        setting->location == line.value_location) {
+      ask_for_unfilled(line.key, {line.value, line.value_location}, configuration, *this);
+    }
   }
 
   unresolved = configuration;
@@ -176,6 +177,11 @@ source::Location Submission::line_of(std::string_view key) const {
   const auto last =
       std::ranges::find(file.lines.rbegin(), file.lines.rend(), key, &PropertyLine::key);
   return last == file.lines.rend() ? source::Location() : last->key_location;
+}
+
+std::string Submission::name_of_file() const {
+  std::filesystem::path path = loader.path_of(start);
+  return loader.shown_path(path.extension() == ".properties" ? path.replace_extension() : path);
 }
 
 void Submission::finish() {

@@ -32,6 +32,10 @@ struct Submission {
   // The location is where the file last sets the key, and has no place if it never does.
   source::Location line_of(std::string_view key) const;
 
+  // Jobs that share a name are told apart by this: the path of the file that starts the job, from
+  // the root and without `.properties`.
+  std::string name_of_file() const;
+
   // All that has been gathered is reported now.
   void finish();
 

@@ -6,39 +6,48 @@
 #include <absl/strings/str_replace.h>
 
 #include "compiler/frontend/oozie/submission/secrets.h"
+#include "compiler/frontend/oozie/submission/unfilled.h"
 #include "compiler/secrets/collector.h"
 #include "compiler/secrets/files.h"
+#include "compiler/source/decoding.h"
 #include "runtime/el/calls.h"
 #include "runtime/support/utf8.h"
 
 namespace pwc::frontend::oozie::workflow {
 namespace {
 
-// A location counts in the text as it is loaded: without a byte-order mark, and with LF for CRLF.
-std::map<const char*, source::Location> locations_in(const source::File& file,
-                                                     std::string_view bytes,
-                                                     const secrets::Finds& finds) {
-  const std::string_view text = support::without_byte_order_mark(bytes);
+// A location counts in the text as it is loaded: without a byte-order mark, with LF for CRLF, and
+// with U+FFFD for bad bytes.
+class SavedOffsets {
+ public:
+  SavedOffsets(const source::File& file, std::string_view saved) : file_(file), saved_(saved) {}
 
-  std::vector<const char*> crlf_ends;
-  for (std::size_t at = 0; (at = text.find("\r\n", at)) != std::string_view::npos; at += 2) {
-    crlf_ends.push_back(text.data() + at + 2);
+  // The parts are best asked for in order.
+  source::Location locate(source::Location part) {
+    const std::uint32_t begin = offset_of(part.begin);
+    return {file_.id, begin, offset_of(part.end)};
   }
 
-  const auto offset_of = [&](const char* position) {
-    const std::ptrdiff_t dropped =
-        std::ranges::upper_bound(crlf_ends, position) - crlf_ends.begin();
-    return static_cast<std::uint32_t>(
-        std::min(position - text.data() - dropped, std::ssize(file.text)));
-  };
+ private:
+  std::uint32_t offset_of(std::size_t position) {
+    if (position < done_) {
+      done_ = offset_ = 0;
+    }
 
-  std::map<const char*, source::Location> locations;
-  for (const secrets::Found& found : finds) {
-    const char* begin = found.value.data();
-    locations[begin] = {file.id, offset_of(begin), offset_of(begin + found.value.size())};
+    const std::string_view piece = saved_.substr(done_, position - done_);
+    offset_ += support::with_plain_line_ends(
+                   source::with_bad_bytes_replaced(
+                       done_ == 0 ? support::without_byte_order_mark(piece) : piece))
+                   .size();
+    done_ = position;
+    return static_cast<std::uint32_t>(std::min(offset_, file_.text.size()));
   }
-  return locations;
-}
+
+  const source::File& file_;
+  std::string_view saved_;
+  std::size_t done_ = 0;
+  std::size_t offset_ = 0;
+};
 
 using Escapes = std::vector<std::pair<std::string, std::string>>;
 
@@ -99,23 +108,61 @@ ir::Text escaped_for(secrets::Escaping escaping, ir::Text secret, ir::Texts& tex
   return escaping == secrets::Escaping::NewQuotes ? "\"" + secret + "\"" : secret;
 }
 
-ScannedFile scan(const std::filesystem::path& file, const Context& context) {
-  source::Files reader = context.files.branch();
-  std::optional<std::string> bytes = reader.read_bytes(file, source::max_file_size + 1);
+std::vector<xml::Text> unfilled_in(const source::File& file,
+                                   const templates::Templates& templates) {
+  std::vector<xml::Text> unfilled;
+
+  for (Placeholder next = find_placeholder(file.text); next.is_found();
+       next = find_placeholder(file.text, next.end)) {
+    if (templates.lacks(file.path, next.name)) {
+      unfilled.push_back({std::string(next.name),
+                          {file.id, static_cast<std::uint32_t>(next.begin),
+                           static_cast<std::uint32_t>(next.end)}});
+    }
+  }
+  return unfilled;
+}
+
+ScannedFile scan(const std::filesystem::path& file, const DocumentLoader& loader) {
+  const secrets::Names& names = loader.context.secrets.names;
+  const templates::Templates& templates = loader.caches.templates;
+
+  source::Files reader = loader.context.files.branch();
+  const std::optional<std::string> saved = reader.read_bytes(file, source::max_file_size + 1);
 
   ScannedFile scanned{.reads = reader.reads()};
-  if (!bytes || bytes->size() > source::max_file_size) {
+  if (!saved || saved->size() > source::max_file_size) {
     return scanned;
   }
 
-  const secrets::Format format = secrets::format_of(context.secrets.names, file, *bytes);
-  if (format != secrets::Format::Keys) {
-    scanned.bytes = std::make_shared<const std::string>(std::move(*bytes));
-    scanned.finds = secrets::find_in_file(context.secrets.names, format, *scanned.bytes);
-    secrets::number_namesakes(scanned.finds);
+  templates::FilledText deployed(*saved, source::FileId::None);
+  templates.filter(deployed, file);
+  if (templates.is_filtered(file)) {
+    scanned.unfilled = unfilled_in(reader[reader.load(file)], templates);
   }
-  if (!scanned.finds.empty()) {
-    scanned.locations = locations_in(reader[reader.load(file)], *scanned.bytes, scanned.finds);
+
+  const secrets::Format format = secrets::format_of(names, file, deployed.text());
+  if (format != secrets::Format::Keys) {
+    scanned.bytes = std::make_shared<const std::string>(deployed.text());
+    scanned.finds = secrets::find_in_file(names, format, *scanned.bytes);
+    secrets::number_namesakes(scanned.finds);
+
+    // A secret that a build has put in may stand anywhere, so the file cannot be rewritten.
+    if (const secrets::Finds filled = templates.secrets_in(*scanned.bytes, *saved);
+        !filled.empty()) {
+      scanned.finds = {filled.front()};
+      scanned.finds.front().is_unsure = true;
+    }
+  }
+  if (scanned.finds.empty()) {
+    return scanned;
+  }
+
+  SavedOffsets offsets(reader[reader.load(file)], *saved);
+  for (const secrets::Found& found : scanned.finds) {
+    const auto begin = static_cast<std::size_t>(found.value.data() - scanned.bytes->data());
+    scanned.locations[found.value.data()] =
+        offsets.locate(deployed.locate(begin, begin + found.value.size()));
   }
   return scanned;
 }
@@ -141,6 +188,10 @@ std::optional<plan::TextId> ProjectFiles::content_of(const std::filesystem::path
   }
 
   const std::shared_ptr<const ScannedFile> scanned = scanned_file(file);
+  for (const xml::Text& name : scanned->unfilled) {
+    loader_.context.files.load(file);
+    submission.missing.push_back(unfilled_variable(name));
+  }
   return contents_[file] = scanned->bytes ? store(file, *scanned, submission) : std::nullopt;
 }
 
@@ -150,7 +201,7 @@ std::shared_ptr<const std::string> ProjectFiles::bytes_of(const std::filesystem:
 
 std::shared_ptr<const ScannedFile> ProjectFiles::scanned_file(const std::filesystem::path& file) {
   std::shared_ptr<const ScannedFile> scanned =
-      scanned_.get(file.native(), [&] { return scan(file, loader_.context); });
+      scanned_.get(file.native(), [&] { return scan(file, loader_); });
   loader_.context.files.note(scanned->reads);
   return scanned;
 }

@@ -26,6 +26,9 @@ struct ScannedFile {
   // The key is where the value of a find starts in the bytes.
   std::map<const char*, source::Location> locations;
 
+  // Only another profile of Maven would fill these names in.
+  std::vector<xml::Text> unfilled;
+
   source::ReadRecord reads;
 };
 

@@ -144,9 +144,8 @@ Properties read_config_default(const Action& action) {
   }
 
   Configuration defaults;
-  for (const xml::Element* property : root->all("property")) {
+  for (const xml::Element* property : loader.properties_in(*root)) {
     const xml::Text& value = (*property)["value"].text;
-    loader.budget.spend(cost::value + cost::of_bytes(value.value.size()));
     defaults.set((*property)["name"].text.value, {value.value, value.location});
   }
 

@@ -95,19 +95,6 @@ void Workflows::check_structure(const xml::Element& workflow) {
   is_accepted(structure_of(workflow, false), Configuration());
 }
 
-void Workflows::check(const xml::Element& workflow, Configuration configuration,
-                      Submission& submission) {
-  const CompiledWorkflows compiled =
-      compile(&workflow, std::move(configuration), "workflow", submission);
-
-  if (!compiled.slas.empty()) {
-    loader_.context.diagnostics
-        .report(diagnostics::rules::sla_not_kept, compiled.slas.front().info->location,
-                "pwc-run watches no SLA of a workflow that is started directly")
-        .note(submission.start, "this job has no schedule, so no run of it is ever due");
-  }
-}
-
 CompiledWorkflows Workflows::compile(const xml::Element* workflow, Configuration configuration,
                                      const ir::Text& run_id, Submission& submission) {
   // As Oozie's client does, the runtime supplies the name of its user.

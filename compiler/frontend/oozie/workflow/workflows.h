@@ -40,10 +40,7 @@ class Workflows {
   // A workflow that nothing starts has only its structure checked.
   void check_structure(const xml::Element& workflow);
 
-  // A workflow that a properties file starts has no schedule, so it is only checked.
-  void check(const xml::Element& workflow, Configuration configuration, Submission& submission);
-
-  // The workflow is a coordinator's, and is null if it is remote.
+  // The workflow is a job's own, and is null if it is remote.
   CompiledWorkflows compile(const xml::Element* workflow, Configuration configuration,
                             const ir::Text& run_id, Submission& submission);
 

@@ -3,9 +3,11 @@ pwc_library(pwc_oozie_xml
     content_model.cpp
     document.cpp
     element.cpp
+    malformed.cpp
     parse.cpp
-    root_name.cpp
+    saved_form.cpp
     schemas.cpp
     sketch.cpp
+    skim.cpp
     validate.cpp
-  USES pwc_oozie_rules static::expat static::pugixml)
+  USES pwc_oozie_rules pwc_oozie_templates static::expat static::pugixml)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <utility>
 
 namespace pwc::frontend::oozie::xml {
@@ -117,6 +118,28 @@ const ContentModel& ContentModel::of(const Dialect& dialect, std::string_view pa
     }
   }
   return *model;
+}
+
+const std::vector<std::string>& element_names() {
+  static const std::vector<std::string> sorted = [] {
+    std::set<std::string> names;
+    for (const auto& [key, versions] : index_models()) {
+      names.emplace(key.second);
+      for (const Version& version : versions) {
+        for (const Slot& slot : version.model.children) {
+          for (const std::string_view name : slot.names) {
+ names.emplace(name);
+}
+        }
+      }
+    }
+    return std::vector(names.begin(), names.end());
+  }();
+  return sorted;
+}
+
+bool is_element_name(std::string_view name) {
+  return std::ranges::binary_search(element_names(), name, std::less<>());
 }
 
 std::optional<std::size_t> find_slot(const std::vector<Slot>& slots, std::string_view name) {

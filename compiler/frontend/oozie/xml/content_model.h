@@ -42,6 +42,11 @@ struct ContentModel {
                                 std::string_view element);
 };
 
+// These are the names of the elements of all schemas, in order.
+const std::vector<std::string>& element_names();
+
+bool is_element_name(std::string_view name);
+
 std::optional<std::size_t> find_slot(const std::vector<Slot>& slots, std::string_view name);
 
 }  // namespace pwc::frontend::oozie::xml

@@ -1,27 +1,55 @@
 #include "compiler/frontend/oozie/xml/document.h"
 
+#include "compiler/frontend/oozie/rules/rules.h"
+#include "compiler/frontend/oozie/templates/tokens.h"
+#include "compiler/frontend/oozie/xml/parse.h"
+#include "compiler/frontend/oozie/xml/saved_form.h"
 #include "compiler/frontend/oozie/xml/validate.h"
 
 namespace pwc::frontend::oozie::xml {
+namespace {
 
-const Document& Documents::parsed(const source::Files& files, source::FileId file) {
-  return *documents_.get(file, [&] {
+Document template_of_other_tool(source::FileId file) {
+  Document document;
+  document.findings
+      .report(diagnostics::rules::template_file, {file, 0, 0},
+              "this file is a template with loops or conditions, so it is not checked")
+      .note("pwc can check the file that is made from it");
+  return document;
+}
+
+}  // namespace
+
+const Document& Documents::parsed(const source::Files& files, source::FileId id) {
+  return *documents_.get(id, [&] {
     // Making a parser takes about as long as parsing a small file.
     thread_local Parser parser;
 
+    const source::File& file = files[id];
     Document document;
-    if (diagnostics::check_usable(files, file, document.findings)) {
-      document.root = parser.parse(files[file].text, file, document.namespaces, document.findings);
+    std::optional<templates::FilledText> text = text_to_parse(files, id, document.findings);
+    if (!text) {
+      return document;
+    }
+
+    const bool has_reported_bytes = document.findings.size() > 0 && !file.had_byte_order_mark;
+    templates_.fill(*text, file.path);
+    parser.parse(*text, templates_, document);
+    if (document.root) {
+      validate(document, file);
+    }
+    if (document.root && !has_reported_bytes) {
+      check_replaced_bytes(*document.root, file, document.findings);
+    }
+
+    if (document.root && document.root->name == "workflow-app") {
+      check_length(*document.root, file.saved_size + text->text().size() - file.text.size(),
+                   settings_, document.findings);
+    }
+    if (document.findings.has_errors() && templates::has_template_statements(file.text)) {
+      return template_of_other_tool(id);
     }
     return document;
-  });
-}
-
-const Validation& Documents::validated(const Element& root) {
-  return *validations_.get(root.location.file, [&] {
-    Validation validation;
-    validation.is_valid = validate(root, validation.findings);
-    return validation;
   });
 }
 

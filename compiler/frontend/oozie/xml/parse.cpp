@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 
 #include "compiler/diagnostics/rules.h"
+#include "compiler/frontend/oozie/xml/malformed.h"
 #include "runtime/support/text.h"
 
 namespace pwc::frontend::oozie::xml {
@@ -18,6 +19,10 @@ namespace {
 // This bounds every recursion over the tree.
 constexpr std::size_t max_depth = 100;
 constexpr std::size_t max_elements = 500'000;
+
+// After each mistake that is mended, the text is parsed again.
+constexpr std::size_t max_rounds = 100;
+constexpr std::size_t max_bytes_parsed = std::size_t{64} << 20;
 
 // Expat puts this between a namespace and a name.
 constexpr char namespace_end = '\n';
@@ -29,23 +34,30 @@ bool ends_name(char byte) {
 
 class TreeBuilder {
  public:
-  TreeBuilder(XML_Parser expat, std::string_view text, source::FileId file,
-              Parser::Namespaces& namespaces)
-      : expat_(expat), text_(text), file_(file), namespaces_(namespaces) {}
+  TreeBuilder(XML_Parser expat, const templates::FilledText& filled, Document& document)
+      : expat_(expat), filled_(filled), text_(filled.text()), document_(document) {}
 
-  std::optional<Element> build(diagnostics::Diagnostics& out) {
+  // There is no result once the document has a root, or a finding that ends the reading.
+  std::optional<Stop> build() {
     XML_ParserReset(expat_, "UTF-8");
     XML_SetUserData(expat_, this);
     XML_SetElementHandler(expat_, handler<&TreeBuilder::start>, handler<&TreeBuilder::end>);
     XML_SetCharacterDataHandler(expat_, handler<&TreeBuilder::add_text>);
     XML_SetStartDoctypeDeclHandler(expat_, handler<&TreeBuilder::refuse_doctype>);
 
-    if (XML_Parse(expat_, text_.data(), static_cast<int>(text_.size()), XML_TRUE) !=
+    if (XML_Parse(expat_, text_.data(), static_cast<int>(text_.size()), XML_TRUE) ==
         XML_STATUS_OK) {
-      report_fault(out);
+      document_.root = std::move(elements_.front());
       return std::nullopt;
     }
-    return std::move(elements_.front());
+
+    const auto offset = static_cast<std::size_t>(
+        std::clamp<XML_Index>(XML_GetCurrentByteIndex(expat_), 0, std::ssize(text_)));
+    if (broken_rule_ != nullptr) {
+      document_.findings.report(*broken_rule_, filled_.locate(offset, offset), reason_);
+      return std::nullopt;
+    }
+    return Stop{XML_GetErrorCode(expat_), offset, std::move(open_names_)};
   }
 
  private:
@@ -63,10 +75,13 @@ class TreeBuilder {
         tag.substr(0, std::ranges::find_if(tag, ends_name) - tag.begin());
 
     open_.push_back(elements_.size());
+    open_names_.push_back(written);
+
     Element& element = elements_.emplace_back();
     element.name = name.substr(split + 1);
     element.space = split == name.npos ? "" : kept_namespace(name.substr(0, split));
     element.location = location_of(written);
+    element.extent = location_of(event());
     element.text.location = element.location;
     add_attributes(tag.substr(written.size()), attributes, element);
 
@@ -109,7 +124,7 @@ class TreeBuilder {
 
     if (!support::trimmed(piece).empty()) {
       const source::Location place = location_of(support::trimmed(event()));
-      text.location = {file_, text.value.empty() ? place.begin : text.location.begin, place.end};
+      text.location = {place.file, text.value.empty() ? place.begin : text.location.begin, place.end};
       text.value += piece;
     } else if (!text.value.empty()) {
       text.value += piece;
@@ -119,9 +134,11 @@ class TreeBuilder {
   void end(const char* /*name*/) {
     const auto element = elements_.begin() + static_cast<std::ptrdiff_t>(open_.back());
     open_.pop_back();
+    open_names_.pop_back();
 
     if (const std::string_view tag = event(); tag.starts_with("</")) {
       element->end_tag = location_of(tag);
+      element->extent.end = element->end_tag.end;
     }
 
     std::string& text = element->text.value;
@@ -145,33 +162,9 @@ class TreeBuilder {
     XML_StopParser(expat_, XML_FALSE);
   }
 
-  void report_fault(diagnostics::Diagnostics& out) const {
-    const XML_Index index =
-        std::clamp<XML_Index>(XML_GetCurrentByteIndex(expat_), 0, std::ssize(text_));
-    const source::Location place = location_of(text_.substr(index, 0));
-    if (broken_rule_ != nullptr) {
-      out.report(*broken_rule_, place, reason_);
-      return;
-    }
-
-    const XML_Error error = XML_GetErrorCode(expat_);
-    const bool is_cut_short = error == XML_ERROR_NO_ELEMENTS && !open_.empty();
-    diagnostics::Diagnostic& found =
-        out.report(diagnostics::rules::syntax, place,
-                   fmt::format("malformed XML: {}",
-                               is_cut_short ? "the file ends too soon" : XML_ErrorString(error)));
-
-    if (is_cut_short || error == XML_ERROR_TAG_MISMATCH) {
-      const std::uint32_t bracket = elements_[open_.back()].location.begin - 1;
-      found.note({file_, bracket, bracket}, "this element is still open");
-    } else if (error == XML_ERROR_INVALID_TOKEN) {
-      found.help("write `&` as `&amp;` and `<` as `&lt;` in text, and keep `--` out of comments");
-    }
-  }
-
   std::string_view kept_namespace(std::string_view uri) {
-    const auto known = namespaces_.find(uri);
-    return known != namespaces_.end() ? *known : *namespaces_.emplace(uri).first;
+    const auto known = document_.namespaces.find(uri);
+    return known != document_.namespaces.end() ? *known : *document_.namespaces.emplace(uri).first;
   }
 
   // The result is the source text of what Expat is reporting.
@@ -180,24 +173,65 @@ class TreeBuilder {
   }
 
   source::Location location_of(std::string_view part) const {
-    const auto begin = static_cast<std::uint32_t>(part.data() - text_.data());
-    return {file_, begin, begin + static_cast<std::uint32_t>(part.size())};
+    const auto begin = static_cast<std::size_t>(part.data() - text_.data());
+    return filled_.locate(begin, begin + part.size());
   }
 
   XML_Parser expat_;
+  const templates::FilledText& filled_;
   std::string_view text_;
-  source::FileId file_;
-  Parser::Namespaces& namespaces_;
+  Document& document_;
 
   // Each open element is followed by its children so far.
   std::vector<Element> elements_;
   std::vector<std::size_t> open_;
+  std::vector<std::string_view> open_names_;
   std::size_t count_ = 0;
 
   // These say why the parser was stopped, if it was.
   const diagnostics::Rule* broken_rule_ = nullptr;
   std::string reason_;
 };
+
+void report_mistake(const Mistake& mistake, const templates::FilledText& text,
+                    diagnostics::Diagnostics& out) {
+  diagnostics::Diagnostic& found =
+      out.report(diagnostics::rules::syntax, text.locate(mistake.begin, mistake.end),
+                 "malformed XML: " + mistake.message);
+
+  if (mistake.open_tag) {
+    found.note(text.locate(*mistake.open_tag, *mistake.open_tag), "this is still open");
+  }
+  if (!mistake.help.empty()) {
+    found.help(mistake.help);
+  }
+  if (mistake.safety) {
+    const auto& [begin, end, replacement] = *mistake.mending;
+    const std::string original(text.text().substr(begin, end - begin));
+    found.fixes.push_back(
+        {mistake.help, {{text.locate(begin, end), original, replacement}}, *mistake.safety});
+  }
+}
+
+// Wherever the token stands, it gets its value, or else a spelling that is text to XML.
+void replace_token(const Mistake& token, const templates::Templates& templates,
+                   templates::FilledText& text, Document& document) {
+  const std::string* value = templates.given(token.token);
+  if (value == nullptr) {
+    document.unfilled.push_back({token.token, text.locate(token.begin, token.end)});
+  }
+
+  const std::string written = "<" + token.token + ">";
+  const std::string replacement =
+      value != nullptr ? templates::escaped_for_xml(*value) : "{{" + token.token + "}}";
+
+  std::vector<templates::Replacement> replacements;
+  for (std::size_t at = text.text().find(written); at != std::string_view::npos;
+       at = text.text().find(written, at + 1)) {
+    replacements.push_back({at, at + written.size(), replacement});
+  }
+  text.replace(replacements);
+}
 
 }  // namespace
 
@@ -207,9 +241,31 @@ Parser::Parser() : expat_(XML_ParserCreateNS("UTF-8", namespace_end), XML_Parser
   }
 }
 
-std::optional<Element> Parser::parse(std::string_view text, source::FileId file,
-                                     Namespaces& namespaces, diagnostics::Diagnostics& out) {
-  return TreeBuilder(expat_.get(), text, file, namespaces).build(out);
+void Parser::parse(templates::FilledText& text, const templates::Templates& templates,
+                   Document& document) {
+  for (std::size_t round = 1;; ++round) {
+    const std::optional<Stop> stop = TreeBuilder(expat_.get(), text, document).build();
+    if (!stop) {
+      return;
+    }
+
+    const Mistake mistake = explain(text.text(), *stop);
+    if (!mistake.token.empty()) {
+      replace_token(mistake, templates, text, document);
+    } else {
+      report_mistake(mistake, text, document.findings);
+      if (!mistake.mending) {
+        return;
+      }
+      text.replace({*mistake.mending});
+    }
+
+    if (round == max_rounds || round * text.text().size() > max_bytes_parsed) {
+      document.findings.report(diagnostics::rules::limit, text.locate(mistake.begin, mistake.begin),
+                               "this file has too many mistakes to be read any further");
+      return;
+    }
+  }
 }
 
 }  // namespace pwc::frontend::oozie::xml

@@ -17,7 +17,6 @@ struct ElementDeclaration {
 
   // The children are listed in order, as in a DTD: `a b? c|d* e+`. `#sla` and `#extension` are
   // elements of another namespace, and `#text` allows text.
-  // namespace, and `#text` allows text.
   std::string_view children;
 
   // In `a b? c:name d:flag?`, `name` is an identifier and `flag` a boolean. `number` is an integer.

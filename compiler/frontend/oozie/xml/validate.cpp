@@ -2,13 +2,19 @@
 
 #include <algorithm>
 #include <cctype>
+#include <iterator>
+#include <set>
 #include <utility>
 
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 
 #include "compiler/frontend/oozie/rules/rules.h"
+#include "compiler/frontend/oozie/templates/tokens.h"
 #include "compiler/frontend/oozie/xml/content_model.h"
 #include "runtime/support/near_match.h"
+#include "runtime/support/text.h"
 
 namespace pwc::frontend::oozie::xml {
 namespace {
@@ -17,7 +23,7 @@ namespace rules = diagnostics::rules;
 
 // An element is paired with what its schema says of it.
 struct CheckedElement {
-  const Element& element;
+  Element& element;
   std::string_view parent;
   Dialect dialect;
   const ContentModel& model;
@@ -78,34 +84,130 @@ std::optional<Dialect> later_dialect(const CheckedElement& checked, std::string_
   return std::nullopt;
 }
 
-// The name is written once in each of the `places`.
-void suggest(diagnostics::Diagnostic& found, const CheckedElement& checked, std::string_view name,
-             std::vector<Slot> ContentModel::*slots,
-             std::initializer_list<source::Location> places) {
-  if (const std::optional<Dialect> later = later_dialect(checked, name, slots)) {
-    found.help(fmt::format("it needs the namespace `{}`", later->space()));
-  } else if (const auto near = support::near_match(name, names_in(checked.model.*slots))) {
-    found.suggest(std::string(name), *near);
+// This finds the oldest later version in which the action can take what it lacks from `<global>`.
+std::optional<Dialect> dialect_without(const CheckedElement& checked,
+                                       const std::vector<const Slot*>& lacking) {
+  for (const std::string_view version : checked.dialect.all_versions()) {
+    const Dialect later{checked.dialect.schema, version};
+    const std::vector<Slot>& slots =
+        ContentModel::of(later, checked.parent, checked.element.name).children;
 
-    for (diagnostics::Fix& fix : found.fixes) {
-      fix.edits.clear();
-      for (const source::Location place : places) {
-        if (place.has_place()) {
-          fix.edits.push_back({place, std::string(name), *near});
-        }
+    const auto is_optional = [&](const Slot* slot) {
+      const std::string_view name = slot->names.front();
+      const std::optional<std::size_t> found = find_slot(slots, name);
+      return (name == "job-tracker" || name == "name-node") && found && !slots[*found].is_required;
+    };
+    if (version > checked.dialect.version && std::ranges::all_of(lacking, is_optional)) {
+      return later;
+    }
+  }
+  return std::nullopt;
+}
+
+Dialect newest_of(const Schema& schema) {
+  return {&schema, Dialect{&schema}.all_versions().back()};
+}
+
+std::string letters_in(std::string_view name) {
+  return absl::AsciiStrToLower(absl::StrReplaceAll(std::string(name), {{"-", ""}, {"_", ""}}));
+}
+
+// The name is written once in each of the `places`. If it is a slip for one of the candidates, it
+// becomes that.
+bool correct(diagnostics::Diagnostic& found, std::string& name,
+             const std::vector<std::string>& candidates,
+             std::initializer_list<source::Location> places) {
+  const auto alike = std::ranges::find(candidates, letters_in(name), letters_in);
+  const std::optional<std::string> meant =
+      alike != candidates.end() ? *alike : support::near_match(name, candidates);
+  if (!meant || meant->starts_with('#')) {
+    return false;
+  }
+
+  found.suggest(
+      name, *meant,
+      alike != candidates.end() ? diagnostics::Safety::Safe : diagnostics::Safety::Unsafe);
+  for (diagnostics::Fix& fix : found.fixes) {
+    fix.edits.clear();
+    for (const source::Location place : places) {
+      if (place.has_place()) {
+        fix.edits.push_back({place, name, *meant});
       }
     }
   }
+
+  name = *meant;
+  return true;
+}
+
+void move_to_namespace(Element& element, std::string_view space) {
+  for (Element& child : element.children) {
+    if (child.space == element.space) {
+      move_to_namespace(child, space);
+    }
+  }
+  element.space = space;
+}
+
+// Nothing else in a workflow depends on such an element, so the rest is checked without it.
+bool can_do_without(const CheckedElement& checked, const Element& child) {
+  const std::string_view family = checked.dialect.schema->family;
+  return family != "coordinator" && family != "bundle" && checked.element.name != "sub-workflow" &&
+         child.children.empty() && child.attributes.empty();
+}
+
+// The children are put in this order. Each takes along the comments and blanks before it.
+diagnostics::Fix reordering(const Element& element, const std::vector<std::size_t>& order,
+                            const source::File& file) {
+  const std::vector<Element>& children = element.children;
+  const std::string_view text = file.text;
+
+  const auto start_of = [&](std::size_t index) {
+    if (index > 0) {
+      return children[index - 1].extent.end;
+    }
+
+    // The start tag ends with the first `>` after its last attribute.
+    const std::size_t from = element.attributes.empty()
+                                 ? element.location.end
+                                 : element.attributes.back().text.location.end;
+    return std::min(static_cast<std::uint32_t>(text.find('>', from) + 1), children[0].extent.begin);
+  };
+  const auto part = [&](std::uint32_t begin, std::uint32_t end) {
+    return text.substr(begin, std::max(begin, end) - begin);
+  };
+
+  std::size_t first = 0;
+  std::size_t last = order.size() - 1;
+  while (order[first] == first) {
+    ++first;
+  }
+  while (order[last] == last) {
+    --last;
+  }
+
+  source::Edit edit{{file.id, start_of(first), children[last].extent.end}};
+  edit.original = part(edit.location.begin, edit.location.end);
+  for (std::size_t index = first; index <= last; ++index) {
+    edit.replacement += part(start_of(order[index]), children[order[index]].extent.end);
+  }
+
+  // Children that a build has put in are not written one after the other.
+  if (edit.replacement.size() != edit.original.size()) {
+    return {};
+  }
+  return {"put the elements in order", {std::move(edit)}, diagnostics::Safety::Safe};
 }
 
 class Validator {
  public:
-  explicit Validator(diagnostics::Diagnostics& out) : out_(out) {}
+  Validator(Document& document, const source::File& file) : document_(document), file_(file) {}
 
-  bool is_valid() const { return is_valid_; }
+  bool is_whole() const { return is_whole_; }
 
   // A root is any element that has a namespace of its own.
-  void check_root(const Element& element, const Schema* expected) {
+  void check_root(Element& element, const Schema* expected) {
+    trim_namespace(element);
     const Dialect dialect = Dialect::of(element.space);
     const Schema* schema = expected != nullptr ? expected : dialect.schema;
 
@@ -115,204 +217,421 @@ class Validator {
     }
 
     if (dialect.schema != schema || dialect.version.empty()) {
-      const Dialect newest{schema, Dialect{schema}.all_versions().back()};
-      refuse(element.location,
-             element.space.empty()
-                 ? fmt::format("`<{}>` has no namespace", element.name)
-                 : fmt::format("Oozie has no `<{}>` in `{}`", element.name, element.space))
-          .help(fmt::format("the newest is `xmlns=\"{}\"`", newest.space()));
-    } else if (element.name != schema->root) {
-      refuse(element.location, fmt::format("the element of `{}` is `<{}>`, not `<{}>`",
-                                           element.space, schema->root, element.name));
-    } else {
-      check(element, "", dialect);
+      is_whole_ = false;
+      if (!ask_for_tokens({std::string(element.space), element.location})) {
+        refuse_namespace(element, newest_of(*schema).space());
+      }
+      return;
     }
+
+    if (element.name != schema->root) {
+      diagnostics::Diagnostic& found =
+          refuse(element.location, fmt::format("the element of `{}` is `<{}>`, not `<{}>`",
+                                               element.space, schema->root, element.name));
+      if (!correct(found, element.name, {std::string(schema->root)},
+                   {element.location, element.end_tag})) {
+        found.help("change its name or its namespace");
+        is_whole_ = false;
+        return;
+      }
+    }
+    check(element, "", dialect);
   }
 
  private:
-  void check(const Element& element, std::string_view parent, const Dialect& dialect) {
-    const CheckedElement checked{element, parent, dialect,
-                                 ContentModel::of(dialect, parent, element.name)};
+  source::Location start_tag_of(const Element& element) const {
+    const std::size_t end = std::min(file_.text.find('>', element.location.end), file_.text.size());
+    return {file_.id, element.location.end, static_cast<std::uint32_t>(end)};
+  }
 
-    check_attributes(checked);
-    if (!checked.model.allows_text && !element.text.value.empty()) {
-      refuse(element.text.location, fmt::format("`<{}>` cannot hold text", element.name));
-    }
-
-    // One mistake among the children would also upset their count and their order.
-    if (!check_names(checked)) {
+  void trim_namespace(Element& element) {
+    const std::string_view meant = support::trimmed(element.space);
+    if (meant.size() == element.space.size() || Dialect::of(meant).schema == nullptr) {
       return;
     }
-    if (check_counts(checked)) {
+
+    refuse(element.location, fmt::format("the namespace `{}` has blanks around it", meant))
+        .help("remove them, since Oozie takes them for a part of its name")
+        .fix({start_tag_of(element), std::string(element.space), std::string(meant)},
+             diagnostics::Safety::Safe);
+    move_to_namespace(element, meant);
+  }
+
+  void refuse_namespace(const Element& element, const std::string& newest) {
+    diagnostics::Diagnostic& found =
+        refuse(element.location,
+               element.space.empty()
+                   ? fmt::format("`<{}>` has no namespace", element.name)
+                   : fmt::format("Oozie has no `<{}>` in `{}`", element.name, element.space))
+            .help(fmt::format("the newest is `xmlns=\"{}\"`", newest));
+
+    if (element.space.empty()) {
+      found.fix(element.name, fmt::format("{} xmlns=\"{}\"", element.name, newest));
+    } else {
+      found.fix({start_tag_of(element), std::string(element.space), newest});
+    }
+  }
+
+  void check(Element& element, std::string_view parent, const Dialect& dialect) {
+    const CheckedElement checked{element, parent, dialect,
+                                 ContentModel::of(dialect, parent, element.name)};
+    check_attributes(checked);
+
+    // A token may stand for any children, and a child of a wrong name for the one that is lacking.
+    const bool has_token = !checked.model.allows_text && !check_no_text(element);
+    const bool has_known_names = check_names(checked);
+    if (check_counts(checked, has_known_names && !has_token)) {
       check_order(checked);
     }
 
-    for (const Element& child : element.children) {
-      if (child.space == element.space) {
-        check(child, element.name, dialect);
-      } else {
+    for (Element& child : element.children) {
+      if (child.space != element.space) {
         check_root(child, nullptr);
+      } else if (find_slot(checked.model.children, child.name)) {
+        check(child, element.name, dialect);
+      } else if (const auto later = later_dialect(checked, child.name, &ContentModel::children)) {
+        check(child, element.name, *later);
+      } else if (is_loose_dataset(element, child.name)) {
+        check(child, element.name, dialect);
       }
     }
   }
 
+  // The result is false if the text has a token.
+  bool check_no_text(Element& element) {
+    if (element.text.value.empty()) {
+      return true;
+    }
+    if (ask_for_tokens(element.text)) {
+      is_whole_ = false;
+      return false;
+    }
+
+    refuse(element.text.location, fmt::format("`<{}>` cannot hold text", element.name))
+        .help("remove the text, or put it between `<!--` and `-->`");
+    element.text.value.clear();
+    return true;
+  }
+
   void check_attributes(const CheckedElement& checked) {
-    const Element& element = checked.element;
+    Element& element = checked.element;
     std::uint32_t done = element.location.end;
+    bool has_known_names = true;
 
-    for (const auto& [name, text] : element.attributes) {
-      const source::Location before_value{text.location.file, done, text.location.begin};
-      done = text.location.end;
+    for (Attribute& attribute : element.attributes) {
+      const source::Location place = attribute.text.location;
+      const source::Location before_value{place.file, std::min(done, place.begin), place.begin};
+      done = place.end;
 
-      const std::optional<std::size_t> slot = find_slot(checked.model.attributes, name);
-      if (!slot) {
-        suggest(
-            refuse(text.location, fmt::format("`<{}>` has no attribute `{}`", element.name, name)),
-            checked, name, &ContentModel::attributes, {before_value});
-        return;
+      if (!find_slot(checked.model.attributes, attribute.name)) {
+        has_known_names &= refuse_attribute(checked, attribute, before_value);
       }
-
-      const std::string_view wanted =
-          unmet_type(text.value, checked.model.attributes[*slot].type, checked.dialect);
-      if (!wanted.empty()) {
-        refuse(text.location, fmt::format("`{}` must be {}, not `{}`", name, wanted, text.value));
+      if (const auto slot = find_slot(checked.model.attributes, attribute.name)) {
+        check_type(attribute, checked.model.attributes[*slot].type, checked.dialect);
       }
     }
 
     for (const Slot& slot : checked.model.attributes) {
-      if (slot.is_required && !element.has_attribute(slot.names.front())) {
+      if (!slot.is_required || element.has_attribute(slot.names.front())) {
+        continue;
+      }
+
+      is_whole_ = false;
+      if (has_known_names) {
         refuse(element.location,
-               fmt::format("`<{}>` lacks the attribute `{}`", element.name, slot.names.front()));
+               fmt::format("`<{}>` lacks the attribute `{}`", element.name, slot.names.front()))
+            .help(fmt::format("add `{}=\"...\"` to the tag", slot.names.front()));
       }
     }
   }
 
-  bool check_names(const CheckedElement& checked) {
+  // The result says whether it is known what the attribute means.
+  bool refuse_attribute(const CheckedElement& checked, Attribute& attribute,
+                        source::Location name_place) {
     const Element& element = checked.element;
-    bool has_warned = false;
+    diagnostics::Diagnostic& found =
+        refuse(attribute.text.location,
+               fmt::format("`<{}>` has no attribute `{}`", element.name, attribute.name));
 
-    for (const Element& child : element.children) {
+    if (const auto later = later_dialect(checked, attribute.name, &ContentModel::attributes)) {
+      found.help(fmt::format("it needs the namespace `{}`", later->space()));
+      return true;
+    }
+
+    std::vector<std::string> absent = names_in(checked.model.attributes);
+    std::erase_if(absent, [&](const std::string& name) { return element.has_attribute(name); });
+    if (correct(found, attribute.name, absent, {name_place})) {
+      return true;
+    }
+
+    found.help(absent.empty()
+                   ? "remove it"
+                   : fmt::format("remove it, or write `{}`", fmt::join(absent, "` or `")));
+    return false;
+  }
+
+  // A node's name is one mistake, however many transitions repeat it.
+  void check_type(const Attribute& attribute, std::string_view type, const Dialect& dialect) {
+    const Text& text = attribute.text;
+    const std::string_view wanted = unmet_type(text.value, type, dialect);
+    if (wanted.empty()) {
+      return;
+    }
+
+    is_whole_ &= type == "name" && !text.value.empty();
+    if (!ask_for_tokens(text) && wrong_values_.insert(text.value).second) {
+      refuse(text.location,
+             fmt::format("`{}` must be {}, not `{}`", attribute.name, wanted, text.value))
+          .help("change it wherever it stands");
+    }
+  }
+
+  static bool is_loose_dataset(const Element& element, std::string_view child) {
+    return element.name == "coordinator-app" && (child == "dataset" || child == "include");
+  }
+
+  // The result says whether it is known what each child means.
+  bool check_names(const CheckedElement& checked) {
+    Element& element = checked.element;
+    bool has_warned = false;
+    bool has_known_names = true;
+
+    for (Element& child : element.children) {
       const std::string_view name = slot_name(element, child);
       if (find_slot(checked.model.children, name)) {
         continue;
       }
 
       const std::optional<Dialect> later = later_dialect(checked, name, &ContentModel::children);
-      if (element.name == "coordinator-app" && (name == "dataset" || name == "include")) {
+      if (is_loose_dataset(element, name)) {
         if (!std::exchange(has_warned, true)) {
-          warn(child.location, fmt::format("`<{}>` belongs inside `<datasets>`", name));
+          warn(child.location, fmt::format("`<{}>` belongs inside `<datasets>`", name))
+              .help("put `<datasets>` around all the datasets and includes");
         }
       } else if (element.name == "controls" && later) {
-        warn(child.location, fmt::format("`<{}>` needs the namespace `{}`", name, later->space()));
-      } else {
-        refuse_child(checked, child);
-        return false;
+        warn(child.location, fmt::format("`<{}>` needs the namespace `{}`", name, later->space()))
+            .help(fmt::format("change `{}` to `{}`", element.space, later->space()));
+      } else if (!refuse_child(checked, child, later)) {
+        has_known_names = false;
+        is_whole_ &= can_do_without(checked, child);
+
+        // The child is dropped.
+        child.name.clear();
       }
     }
-    return true;
+
+    std::erase_if(element.children, [](const Element& child) { return child.name.empty(); });
+    return has_known_names;
   }
 
-  void refuse_child(const CheckedElement& checked, const Element& child) {
+  // The result says whether it is known what the child means. One change of the namespace mends all
+  // the children that need it.
+  bool refuse_child(const CheckedElement& checked, Element& child,
+                    const std::optional<Dialect>& later) {
     const Element& element = checked.element;
+    if (later && !outgrown_.emplace(&element, later->version).second) {
+      return true;
+    }
+
     diagnostics::Diagnostic& found =
         refuse(child.location, fmt::format("`<{}>` cannot hold `<{}>`", element.name, child.name));
-
     const auto extension = std::ranges::find(schemas(), child.name, &Schema::root);
+
     if (child.space != element.space && find_slot(checked.model.children, child.name)) {
       found.help(fmt::format("it must be in its parent's namespace, `{}`", element.space));
-    } else if (element.name == "action" && extension != schemas().end()) {
-      const Dialect newest{&*extension, Dialect{&*extension}.all_versions().back()};
-      found.help(fmt::format("it needs a namespace of its own, such as `{}`", newest.space()));
-    } else {
-      suggest(found, checked, slot_name(element, child), &ContentModel::children,
-              {child.location, child.end_tag});
+      move_to_namespace(child, element.space);
+      return true;
     }
+    if (element.name == "action" && extension != schemas().end() && !later) {
+      const std::string newest = newest_of(*extension).space();
+      found.help(fmt::format("it needs a namespace of its own, such as `{}`", newest))
+          .fix(child.name, fmt::format("{} xmlns=\"{}\"", child.name, newest));
+      return false;
+    }
+    if (later) {
+      found.help(fmt::format("it needs the namespace `{}`", later->space()));
+      return true;
+    }
+
+    std::vector<std::string> names = names_in(checked.model.children);
+    std::erase_if(names, [](const std::string& name) { return name.starts_with('#'); });
+    if (child.space == element.space &&
+        correct(found, child.name, names, {child.location, child.end_tag})) {
+      return true;
+    }
+
+    found.help(names.empty()
+                   ? "remove it"
+                   : fmt::format("remove it, or write one of `{}`", fmt::join(names, "`, `")));
+    return false;
   }
 
-  bool check_counts(const CheckedElement& checked) {
+  // The result is false if a child is one too many.
+  bool check_counts(const CheckedElement& checked, bool reports_lacking) {
     const Element& element = checked.element;
     const std::vector<Slot>& slots = checked.model.children;
     std::vector<const Element*> first_in(slots.size());
+    std::vector<bool> is_overfull(slots.size());
 
     for (const Element& child : element.children) {
       const std::optional<std::size_t> slot = find_slot(slots, slot_name(element, child));
-      if (slot && first_in[*slot] != nullptr && !slots[*slot].can_repeat) {
+      if (!slot || is_overfull[*slot]) {
+        continue;
+      }
+
+      if (first_in[*slot] != nullptr && !slots[*slot].can_repeat) {
         refuse(child.location,
                fmt::format("`<{}>` is one too many in `<{}>`", child.name, element.name))
-            .note(first_in[*slot]->location, "this already takes its place");
-        return false;
+            .note(first_in[*slot]->location, "this already takes its place")
+            .help("remove one of the two");
+        is_overfull[*slot] = true;
       }
-      if (slot) {
-        first_in[*slot] = &child;
-      }
+      first_in[*slot] = &child;
     }
 
+    // The child that is too many may be the one that is lacking, as with `<ok>` for `<error>`.
+    const bool has_too_many = std::ranges::count(is_overfull, true) > 0;
+    is_whole_ &= !has_too_many;
+
+    std::vector<const Slot*> lacking;
     for (std::size_t slot = 0; slot < slots.size(); ++slot) {
       if (slots[slot].is_required && first_in[slot] == nullptr) {
-        const bool is_work = slots[slot].names.back() == "#extension";
-        refuse(element.location, is_work ? "`<action>` does not say what to do"
-                                         : fmt::format("`<{}>` lacks `<{}>`", element.name,
-                                                       fmt::join(slots[slot].names, ">` or `<")));
-        return false;
+        lacking.push_back(&slots[slot]);
       }
     }
 
-    if (element.name == "fork" && element.children.size() < 2) {
-      refuse(element.location, "a `<fork>` needs two paths or more");
+    if (!lacking.empty()) {
+      const std::optional<Dialect> later = dialect_without(checked, lacking);
+      is_whole_ &= later.has_value();
+      if (reports_lacking && !has_too_many) {
+        refuse_lack(element, lacking, later);
+      }
     }
-    return true;
+
+    if (element.name == "fork" && element.children.size() == 1) {
+      refuse(element.location, "a `<fork>` needs two paths or more")
+          .help("add a `<path>`, or remove the fork and its join");
+      is_whole_ = false;
+    }
+    return !has_too_many;
   }
 
+  void refuse_lack(const Element& element, const std::vector<const Slot*>& lacking,
+                   const std::optional<Dialect>& later) {
+    if (lacking.front()->names.back() == "#extension") {
+      refuse(element.location, "`<action>` does not say what to do")
+          .help("add an element such as `<shell>` or `<fs>` before its `<ok>`");
+      return;
+    }
+
+    std::vector<std::string> names;
+    for (const Slot* slot : lacking) {
+      names.push_back(fmt::format("`<{}>`", fmt::join(slot->names, ">` or `<")));
+    }
+
+    std::string help = lacking.size() == 1 ? "add it" : "add them";
+    if (later) {
+      help += fmt::format(", or use the namespace `{}` and `<global>`", later->space());
+    } else if (element.name == "configuration" || element.name == "parameters" ||
+               element.name.ends_with("-events")) {
+      help += fmt::format(", or remove `<{}>`", element.name);
+    }
+    refuse(element.location,
+           fmt::format("`<{}>` lacks {}", element.name, fmt::join(names, " and ")))
+        .help(std::move(help));
+  }
+
+  // One element in the wrong place upsets all that it has passed, so each parent has one finding.
   void check_order(const CheckedElement& checked) {
-    const Element& element = checked.element;
-    const Element* furthest = nullptr;
-    std::size_t furthest_slot = 0;
+    Element& element = checked.element;
+    std::vector<Element>& children = element.children;
 
-    for (const Element& child : element.children) {
-      const auto slot = find_slot(checked.model.children, slot_name(element, child));
-      if (!slot) {
-        continue;
-      }
-      if (furthest == nullptr || *slot >= furthest_slot) {
-        furthest = &child;
-        furthest_slot = *slot;
-        continue;
-      }
-
-      std::string message =
-          fmt::format("`<{}>` must come before `<{}>`", child.name, furthest->name);
-      const bool is_of_controls = element.name == "controls" || child.name == "controls";
-      if (is_of_controls && checked.dialect.schema->family == "coordinator") {
-        warn(child.location, std::move(message));
-      } else {
-        refuse(child.location, std::move(message)).note(furthest->location, "which is here");
-        return;
+    // A child that has no slot stays after the one before it.
+    const auto slot_of = [&](const Element& child, std::size_t previous) {
+      return find_slot(checked.model.children, slot_name(element, child)).value_or(previous);
+    };
+    std::size_t early = 0;
+    for (std::size_t slot = 0; early < children.size(); ++early) {
+      const std::size_t next = slot_of(children[early], slot);
+      if (next < std::exchange(slot, next)) {
+        break;
       }
     }
+    if (early == children.size()) {
+      return;
+    }
+
+    std::vector<std::size_t> slots;
+    std::vector<std::size_t> order;
+    for (const Element& child : children) {
+      order.push_back(slots.size());
+      slots.push_back(slot_of(child, slots.empty() ? 0 : slots.back()));
+    }
+    std::ranges::stable_sort(order, {}, [&](std::size_t index) { return slots[index]; });
+
+    const auto passed =
+        std::ranges::find_if(slots, [&](std::size_t slot) { return slot > slots[early]; });
+    diagnostics::Diagnostic& found =
+        report_order(checked, children[early], children[passed - slots.begin()]);
+    if (diagnostics::Fix fix = reordering(element, order, file_); !fix.edits.empty()) {
+      found.fixes.push_back(std::move(fix));
+    }
+
+    std::vector<Element> sorted;
+    std::ranges::transform(order, std::back_inserter(sorted),
+                           [&](std::size_t index) { return std::move(children[index]); });
+    children = std::move(sorted);
+  }
+
+  diagnostics::Diagnostic& report_order(const CheckedElement& checked, const Element& child,
+                                        const Element& passed) {
+    std::string message = fmt::format("`<{}>` must come before `<{}>`", child.name, passed.name);
+    const bool is_of_controls = checked.element.name == "controls" || child.name == "controls";
+
+    if (is_of_controls && checked.dialect.schema->family == "coordinator") {
+      return warn(child.location, std::move(message));
+    }
+    return refuse(child.location, std::move(message)).note(passed.location, "which is here");
+  }
+
+  // The result says whether the text has any.
+  bool ask_for_tokens(const Text& text) {
+    const std::vector<templates::Token> tokens = templates::find_tokens(text.value);
+    for (const templates::Token& token : tokens) {
+      document_.unfilled.push_back({std::string(token.name), text.location});
+    }
+    return !tokens.empty() && !templates::has_template_statements(text.value);
   }
 
   diagnostics::Diagnostic& refuse(source::Location place, std::string message) {
-    is_valid_ = false;
-    return out_.report(rules::schema, place, std::move(message));
+    return document_.findings.report(rules::schema, place, std::move(message));
   }
 
-  void warn(source::Location place, std::string message) {
-    out_.report(rules::off_schema, place, std::move(message))
+  diagnostics::Diagnostic& warn(source::Location place, std::string message) {
+    return document_.findings.report(rules::off_schema, place, std::move(message))
         .note("pwc reads it as meant, but an Oozie server would refuse the file");
   }
 
-  diagnostics::Diagnostics& out_;
-  bool is_valid_ = true;
+  Document& document_;
+  const source::File& file_;
+  bool is_whole_ = true;
+
+  // These have been reported: values of the wrong type, and elements that need a later version.
+  std::set<std::string> wrong_values_;
+  std::set<std::pair<const Element*, std::string_view>> outgrown_;
 };
 
 }  // namespace
 
-bool validate(const Element& root, diagnostics::Diagnostics& out) {
+void validate(Document& document, const source::File& file) {
+  Element& root = *document.root;
   const auto schema = std::ranges::find(schemas(), root.name, &Schema::root);
 
-  Validator validator(out);
-  validator.check_root(root, schema == schemas().end() ? nullptr : &*schema);
-  return validator.is_valid();
+  if (schema != schemas().end() && root.name.ends_with("-app")) {
+    Validator validator(document, file);
+    validator.check_root(root, &*schema);
+    document.is_whole_application = validator.is_whole();
+  }
 }
 
 }  // namespace pwc::frontend::oozie::xml

@@ -138,7 +138,7 @@ const JobType* find_job_type(Machine& machine, Job& group, std::string_view word
   if (!std::exchange(script.has_project_types, true)) {
     for (const std::filesystem::path& path : context.settings.job_types) {
       const source::FileId file = context.files.load(path);
-      expect_usable(machine, file);
+      expect_usable_as_code(machine, file);
       declaring::load_declarations(machine, group, file);
     }
   }

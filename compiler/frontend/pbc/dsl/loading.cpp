@@ -71,7 +71,7 @@ source::FileId find_named_file(Machine& machine, const std::string& path) {
 
     if (file_system.is_within_boundary(candidate) && file_system.exists(candidate)) {
       const source::FileId file = session.context.files.load(candidate);
-      expect_usable(machine, file);
+      expect_usable_as_code(machine, file);
       return session.named_files[path] = file;
     }
   }

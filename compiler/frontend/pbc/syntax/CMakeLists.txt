@@ -3,6 +3,7 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 32)
 
 pwc_library(pwc_pbc_syntax
   SOURCES
+    bad_bytes.cpp
     brackets.cpp
     builder.cpp
     builder_compounds.cpp

@@ -18,7 +18,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 PWC = sys.argv.pop(1)
-ABOUT_PATHS = {"ambiguous-path", "missing-file", "remote-application"}
+ABOUT_PATHS = {"ambiguous-path", "missing-file", "remote-application", "unknown-application"}
 
 
 def starts(kind, path, *lines):
@@ -613,6 +613,38 @@ LAYOUTS = {
             "sales/coordinator.xml": coordinator("[/live/now/sales]"),
         },
         findings=["remote-application sales/coordinator.xml"],
+    ),
+    "a workflow gets a folder of its kind when it is deployed": Layout(
+        job("sales", "[/apps/sales]") | {"sales/coordinator.xml": coordinator("[/apps/sales/app]")},
+        ran("sales"),
+    ),
+    "files lose the folders of their kinds when they are deployed": Layout(
+        {
+            "sales/job.properties": starts("bundle", "[/apps/sales]"),
+            "sales/bundle.xml": bundle("[/apps/sales/daily.xml]"),
+            "sales/timers/daily.xml": coordinator("[/apps/sales/load.xml]"),
+            "sales/flows/load.xml": workflow(),
+        },
+        ["sales/job.properties sales/timers/daily.xml sales/flows/load.xml"],
+    ),
+    "a copy of a folder is deployed under the name of the original": Layout(
+        job("users", "[/live/now/users]")
+        | job("daily_sales_eu", "[/live/now/daily_sales]")
+        | job("stock_v1", "[/live/now/stock_v2]"),
+        ran("users") + ran("daily_sales_eu") + ran("stock_v1"),
+    ),
+    "a prefix is fed by a folder of its name and by another": Layout(
+        starts_beside("live/sales", "[/shop/live/sales]", "[/shop/live/load]")
+        | job("samples/users", "[/shop/live/users]")
+        | {"live/load/workflow.xml": workflow()},
+        ["live/sales/job.properties live/sales/coordinator.xml live/load/workflow.xml"]
+        + ran("samples/users"),
+    ),
+    "two jobs name a workflow that nothing in the project is like": Layout(
+        starts_beside("sales", "[/live/now/sales]", "[/live/now/compact]")
+        | starts_beside("sales/more", "[/live/now/sales/more]", "[/live/now/compact]")
+        | {"mail/workflow.xml": workflow()},
+        findings=["unknown-application sales/coordinator.xml"],
     ),
 }
 

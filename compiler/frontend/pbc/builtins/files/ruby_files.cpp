@@ -15,6 +15,7 @@
 #include "compiler/frontend/pbc/ruby/exceptions.h"
 #include "compiler/frontend/pbc/ruby/procs.h"
 #include "compiler/frontend/pbc/ruby/session.h"
+#include "compiler/frontend/pbc/syntax/bad_bytes.h"
 
 namespace pwc::frontend::pbc {
 namespace files {
@@ -76,7 +77,7 @@ void run_script(Machine& machine, const Target& target) {
   const source::FileId file = load_target(machine, target).id;
 
   const CallerNote note(machine, "in the file that is loaded here");
-  expect_usable(machine, file);
+  expect_usable_as_code(machine, file);
 
   const std::shared_ptr<Frame> frame =
       make_frame(machine, tree_of(machine, file).top, main_object(machine), nullptr);
@@ -211,6 +212,17 @@ void expect_usable(Machine& machine, source::FileId file) {
 
   diagnostics::Diagnostics found;
   if (!diagnostics::check_usable(files, file, found)) {
+    fail_to_parse(machine, found.sorted(files).front());
+  }
+}
+
+void expect_usable_as_code(Machine& machine, source::FileId file) {
+  const source::Files& files = machine.session().context.files;
+
+  diagnostics::Diagnostics found;
+  if (files[file].path.extension() == ".erb") {
+    expect_usable(machine, file);
+  } else if (!check_usable_as_code(files, file, found)) {
     fail_to_parse(machine, found.sorted(files).front());
   }
 }

@@ -15,6 +15,9 @@ Code code_of(const std::string& text, source::FileId file);
 // The check fails on a file that cannot be read or is not UTF-8.
 void expect_usable(Machine& machine, source::FileId file);
 
+// Ruby allows any bytes in the comments of code, but not in a template.
+void expect_usable_as_code(Machine& machine, source::FileId file);
+
 // A file is parsed once a project. This fails on one that does not parse.
 const ast::Tree& tree_of(Machine& machine, source::FileId file);
 

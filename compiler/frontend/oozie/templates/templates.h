@@ -1,0 +1,73 @@
+// Many repositories keep Oozie's files as templates, which Maven or a deploy script fills in. They
+// are read as they would be deployed.
+
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "compiler/frontend/oozie/templates/filled_text.h"
+#include "compiler/project/settings.h"
+#include "compiler/secrets/found.h"
+#include "compiler/source/files.h"
+
+namespace pwc::frontend::oozie::templates {
+
+struct FilteredSet;
+struct Filtering;
+
+// Any number of threads may use this at once.
+class Templates {
+ public:
+  // The poms are all those of the project.
+  Templates(const std::vector<std::filesystem::path>& poms, const project::Settings& settings,
+            const source::Files& files);
+
+  // The file is Oozie's XML, or a job's properties. It gets Maven's values, and each token gets the
+  // value that the settings give to its name.
+  void fill(FilledText& filled, const std::filesystem::path& file) const;
+
+  // An action's script or other file gets Maven's values alone.
+  void filter(FilledText& bytes, const std::filesystem::path& file) const;
+
+  // This is null unless the settings give the name a value.
+  const std::string* given(std::string_view name) const;
+
+  bool is_filtered(const std::filesystem::path& file) const {
+    return filtering_of(file) != nullptr;
+  }
+
+  // This says whether Maven would fill the name into the file, if another profile were active.
+  bool lacks(const std::filesystem::path& file, std::string_view name) const;
+
+  // These are the secrets that have been filled into `filled`, which is made of `written`. Once
+  // they stand there, nothing else may show what they are.
+  secrets::Finds secrets_in(std::string_view filled, std::string_view written) const;
+
+  // Whatever is made of a filled text depends on these.
+  const source::ReadRecord& reads() const { return reads_; }
+
+ private:
+  const Filtering* filtering_of(const std::filesystem::path& file) const;
+
+  std::map<std::string, std::string, std::less<>> given_;
+
+  // The key is the folder of a set.
+  std::multimap<std::string, std::shared_ptr<const FilteredSet>, std::less<>> sets_;
+
+  // These are the names and values of all the secrets that may be filled in.
+  std::set<std::pair<std::string, std::string>> secrets_;
+
+  source::ReadRecord reads_;
+};
+
+// The value is spelt so that XML reads it as text.
+std::string escaped_for_xml(std::string_view value);
+
+}  // namespace pwc::frontend::oozie::templates
