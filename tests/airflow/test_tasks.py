@@ -105,6 +105,22 @@ def run(dag, date, folder):
     return {task.task_id: task.state for task in dag_run.get_task_instances()}
 
 
+class NoSchedule(unittest.TestCase):
+    def test_a_workflow_with_no_coordinator_runs_when_it_is_triggered(self):
+        sources, folder = new_folder("direct"), new_folder("direct-run")
+        (sources / "workflow.xml").write_text(WORKFLOW.format("<argument>ran</argument>"))
+        (sources / "job.properties").write_text("oozie.wf.application.path=.")
+
+        (dag,) = deploy(sources, "direct").values()
+        self.assertIsNone(dag.schedule)
+
+        # A trigger gives no logical date unless it is told one.
+        with mock.patch.dict(os.environ, PWC_START_DIR=str(folder)):
+            dag_run = dag.test(logical_date=None)
+        self.assertEqual({task.state for task in dag_run.get_task_instances()}, {"success"})
+        self.assertEqual((folder / "arguments").read_text(), "ran\0")
+
+
 class Text(unittest.TestCase):
     def test_it_reaches_the_shell_byte_for_byte(self):
         sources, folder = new_folder("text"), new_folder("text-run")

@@ -59,7 +59,11 @@ def begin_run(schedule: Schedule, context: Context) -> Run:
     """The same, and it records the project's first date. A backfill does not."""
     run = current_run(schedule, context)
     run_type = context["dag_run"].run_type
-    if run_type == "backfill" or isinstance(schedule, Unscheduled) or run.project.since() is not None:
+    if (
+        run_type == "backfill"
+        or isinstance(schedule, Unscheduled)
+        or run.project.since() is not None
+    ):
         return run
 
     # A coordinator may be catching up on years that the other jobs never see.

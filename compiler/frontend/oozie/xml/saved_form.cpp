@@ -36,7 +36,8 @@ std::vector<templates::Replacement> differences(std::string_view text, std::stri
     meant.remove_prefix(head);
 
     const auto tail =
-        std::mismatch(line.rbegin(), line.rend(), meant.rbegin(), meant.rend()).first - line.rbegin();
+        std::mismatch(line.rbegin(), line.rend(), meant.rbegin(), meant.rend()).first -
+        line.rbegin();
     line.remove_suffix(tail);
     meant.remove_suffix(tail);
 
@@ -118,9 +119,9 @@ void report_byte_order_mark(source::FileId file, std::string consequence,
   out.report(diagnostics::rules::byte_order_mark, start, "this file starts with a byte-order mark")
       .note("pwc passes over it, but " + std::move(consequence))
       .help("save the file as UTF-8 without a byte-order mark")
-      .fixes.push_back({"remove the byte-order mark",
+      .fixes.push_back({"save the file with no byte-order mark, and LF line ends",
                         {{.location = start, .makes_unix_text = true}},
-                        diagnostics::Safety::Safe});
+                        diagnostics::Safety::Unsafe});
 }
 
 void check_length(const Element& workflow, std::size_t size, const project::Settings& settings,
