@@ -1,5 +1,6 @@
 pwc_unit_test(sources_test
   SOURCES
+    cache_test.cpp
     file_systems_test.cpp
     fixes_test.cpp
   USES pwc_backend_plan pwc_driver pwc_print)
