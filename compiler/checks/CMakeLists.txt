@@ -27,4 +27,5 @@ pwc_library(pwc_checks
     pwc_diagnostics
     pwc_ir
     pwc_project
-    fmt::fmt)
+    fmt::fmt
+    Threads::Threads)

@@ -1,5 +1,7 @@
 #include "compiler/checks/context.h"
 
+#include <functional>
+
 #include "runtime/plan/describe.h"
 #include "runtime/plan/evaluate.h"
 #include "runtime/plan/shape.h"
@@ -36,6 +38,7 @@ Context::Context(const ir::Program& program, const project::Project& project,
       files(files),
       timings(timings),
       plan(program.plan()),
+      id_clashes(std::async(find_id_clashes, std::cref(plan))),
       graph(plan),
       deadlocks(dependencies::find_deadlocks(
           graph, [&](dependencies::Use need) { return may_preexist(program, need); })),

@@ -2,11 +2,13 @@
 
 #pragma once
 
+#include <future>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "compiler/checks/id_clashes.h"
 #include "compiler/checks/missing_names.h"
 #include "compiler/dependencies/deadlocks.h"
 #include "compiler/dependencies/graph.h"
@@ -26,6 +28,10 @@ struct Context {
   const source::Files& files;
   const dependencies::Timings& timings;
   const plan::Plan& plan;
+
+  // These need no graph, so they are looked for while it is made.
+  std::shared_future<std::vector<IdClash>> id_clashes;
+
   dependencies::Graph graph;
   std::vector<dependencies::Deadlock> deadlocks;
 

@@ -209,7 +209,7 @@ void check_coordinator_names(const Context& context, Diagnostics& out) {
 }  // namespace
 
 void check_duplicate_id(const Context& context, Diagnostics& out) {
-  std::vector<IdClash> clashes = find_id_clashes(context.plan);
+  std::vector<IdClash> clashes = context.id_clashes.get();
   std::erase_if(clashes, [&](const IdClash& clash) {
     return context.program.origin(clash.first.job).is_id_in_doubt ||
            context.program.origin(clash.second.job).is_id_in_doubt;
