@@ -16,6 +16,7 @@ from functools import partial
 from pathlib import Path
 
 from console import console
+from editing import editing
 from make_estate import DAY
 from measuring import HERE, Cost, Row, generate, in_turn, memory_row, ratio_row, run
 from stores import add_history, add_timings, forget_date
@@ -220,6 +221,7 @@ def parts(
     return {
         "building": building,
         "scaling": scaling,
+        "editing": partial(editing, NINJA_DRY_RUN),
         "running": running,
         "history": history,
         "on-call": partial(on_call, other_build),
