@@ -219,7 +219,9 @@ class JobBuilder {
       }
     }
 
-    if (compiled.name_node != ir::Text() || !compiled.actions_differ_in_name_node) {
+    // A value that is still to be given may make the actions agree.
+    if (compiled.name_node != ir::Text() || !compiled.actions_differ_in_name_node ||
+        !start_.submission->missing.empty()) {
       return;
     }
     for (const std::vector<Event>* events : {&inputs_, &outputs_}) {

@@ -90,7 +90,7 @@ const xml::Element* DocumentLoader::find_application(const EvaluatedText& path,
   }
 
   const Reference reference = reference_to(*spelt, kind.default_name, base, configuration);
-  const Resolution resolution = locate(reference);
+  const Resolution resolution = locate_known_part(reference);
   note_lookup(path, reference, &kind, resolution);
 
   const bool is_found = resolution.kind == Resolution::Kind::Found;
@@ -111,7 +111,7 @@ const xml::Element* DocumentLoader::find_datasets(const EvaluatedText& path,
                                                   const Configuration& configuration) {
   const Reference reference =
       reference_to(path.word(), "", folder_of(path.location), configuration);
-  const Resolution resolution = locate(reference);
+  const Resolution resolution = locate_known_part(reference);
   note_lookup(path, reference, nullptr, resolution);
 
   if (resolution.kind != Resolution::Kind::Found) {
@@ -119,6 +119,23 @@ const xml::Element* DocumentLoader::find_datasets(const EvaluatedText& path,
   }
   record_include(path.location, resolution.file, context);
   return document(resolution.file);
+}
+
+// Of a path such as `${nameNode}/apps/load`, the rest may lie under a prefix.
+Resolution DocumentLoader::locate_known_part(Reference reference) const {
+  Resolution whole = locate(reference);
+
+  const std::size_t scheme = reference.path.find("://");
+  const std::size_t rest = reference.path.find('/', scheme == std::string::npos ? 0 : scheme + 3);
+  if (whole.kind == Resolution::Kind::Found || rest == std::string::npos ||
+      reference.path.find("${") > rest) {
+    return whole;
+  }
+
+  reference.path.erase(0, rest);
+  reference.name_node.clear();
+  const Resolution part = locate(reference);
+  return part.kind == Resolution::Kind::Found ? part : whole;
 }
 
 const xml::Element* DocumentLoader::application_of_kind(const std::filesystem::path& file,

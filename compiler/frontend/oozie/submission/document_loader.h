@@ -93,6 +93,7 @@ class DocumentLoader {
   bool has_lost_starts = false;
 
  private:
+  Resolution locate_known_part(Reference reference) const;
   void note_lookup(const EvaluatedText& path, const Reference& reference,
                    const ApplicationKind* kind, const Resolution& resolution);
   const xml::Element* application_of_kind(const std::filesystem::path& file,
