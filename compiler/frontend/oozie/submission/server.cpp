@@ -34,12 +34,10 @@ bool check_server_function(const std::string& name, source::Location call, const
   return is_declared;
 }
 
-bool check_server_action(const std::string& type, source::Location action, const Context& context) {
-  const bool is_declared = is_listed(type, context.settings.server.action_types);
-  if (!is_declared) {
+void check_server_action(const std::string& type, source::Location action, const Context& context) {
+  if (!is_listed(type, context.settings.server.action_types)) {
     report_addition("action type", "action_types", type, action, context.diagnostics);
   }
-  return is_declared;
 }
 
 }  // namespace pwc::frontend::oozie

@@ -13,8 +13,9 @@ namespace pwc::frontend::oozie {
 // The patterns are those of a list in pwc.toml.
 bool is_listed(std::string_view name, const std::vector<std::string>& patterns);
 
-// These give the warning `custom-server`, and the result false, for a name that is not declared.
+// These give the warning `custom-server` for a name that is not declared. The first tells whether
+// it is.
 bool check_server_function(const std::string& name, source::Location call, const Context& context);
-bool check_server_action(const std::string& type, source::Location action, const Context& context);
+void check_server_action(const std::string& type, source::Location action, const Context& context);
 
 }  // namespace pwc::frontend::oozie
