@@ -62,6 +62,7 @@ constexpr std::array declared_rules{
     &rules::differs_from_patriot,
     &rules::duplicate_key,
     &rules::misleading_csv,
+    &rules::misleading_yaml,
     &rules::printed,
     &rules::unrunnable_job,
 

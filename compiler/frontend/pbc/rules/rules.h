@@ -66,6 +66,10 @@ inline constexpr Rule duplicate_key{"duplicate-key", Severity::Warning,
 inline constexpr Rule misleading_csv{"misleading-csv", Severity::Warning,
                                      "A CSV file is probably not read as it is meant."};
 
+inline constexpr Rule misleading_yaml{
+    "misleading-yaml", Severity::Warning,
+    "A value in a YAML file is probably not read as it is meant."};
+
 inline constexpr Rule printed{"printed",
                               Severity::Note,
                               "A PBC file calls `puts` or `p`.",

@@ -424,7 +424,8 @@ ir::Text join(Machine& machine, Array& array, const ir::Text& separator) {
   const Machine::NestingLevel level(machine);
 
   const auto as_string = [&](const Value& element) -> Value {
-    auto* inner = element.as<Array>();
+    const bool converts = element.is<Instance>() && machine.responds_to(element, "to_ary");
+    auto* inner = (converts ? machine.send(element, "to_ary") : element).as<Array>();
     if (inner == &array) {
       machine.raise("ArgumentError", "recursive array join");
     }

@@ -50,7 +50,11 @@ std::optional<Variable> find_variable(const Call& call) {
 }
 
 Value here(Call& call) {
-  return call.machine.make<Binding>(call.machine.state.frame->shared_from_this());
+  Frame& frame = *call.machine.state.frame;
+
+  // The frame now lives as long as the heap.
+  call.machine.reserve_elements(0, frame.slots.size() + sizeof(Frame) / sizeof(Value));
+  return call.machine.make<Binding>(frame.shared_from_this());
 }
 
 Value has_variable(Call& call) {

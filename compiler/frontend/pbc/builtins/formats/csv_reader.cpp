@@ -177,6 +177,15 @@ void CsvReader::look_for_slips(const Record& record) {
          help_with_separator(other));
   }
 
+  const auto is_spaced = [](const std::optional<std::string>& field) {
+    return field && field->starts_with(' ');
+  };
+  if (is_first && record.fields.size() > 1 &&
+      std::all_of(record.fields.begin() + 1, record.fields.end(), is_spaced)) {
+    warn(record.extent, "the space after each separator is read as a part of the field",
+         "take the spaces out, or read the file with `strip: true`");
+  }
+
   const auto is_blank = [](const std::optional<std::string>& field) {
     return !field || field->find_first_not_of(" \t") == std::string::npos;
   };

@@ -4,10 +4,17 @@
 
 #include <fmt/core.h>
 
+#include "compiler/frontend/pbc/rules/rules.h"
+#include "runtime/support/utf8.h"
+
 namespace pwc::frontend::pbc::formats {
 namespace {
 
-constexpr std::size_t most_repeated_keys = 20;
+constexpr std::size_t most_slips = 20;
+constexpr std::size_t longest_key_shown = 100;
+
+// Each secret has a copy of the keys that lead to it.
+constexpr std::size_t most_bytes_of_paths = std::size_t{16} << 20;
 
 class Examiner {
  public:
@@ -28,6 +35,8 @@ class Examiner {
     return next;
   }
 
+  bool is_over_limit() const { return bytes_of_paths_ > most_bytes_of_paths; }
+
  private:
   void visit_scalar(std::size_t index, const std::string& name) {
     const Node& given = document_.nodes[index];
@@ -43,8 +52,19 @@ class Examiner {
     // An alias is searched only for the sake of its name, or many would take too long.
     if (may_be_secret && (&node == &given || names_.is_secret(name, node.text)) &&
         !secrets_in(names_, name, node.text).empty()) {
-      document_.secret_values.try_emplace(index, Setting{path_, name});
+      add_secret(index, name);
     }
+  }
+
+  void add_secret(std::size_t index, const std::string& name) {
+    if (is_over_limit()) {
+      return;
+    }
+
+    for (const std::string& key : path_) {
+      bytes_of_paths_ += sizeof(std::string) + key.size();
+    }
+    document_.secret_values.try_emplace(index, Setting{path_, name});
   }
 
   std::size_t visit_sequence(std::size_t index) {
@@ -79,9 +99,13 @@ class Examiner {
       const Node& key = document_.nodes[next];
 
       const auto [first, is_new] = keys.try_emplace({key.kind, key.text}, next);
-      if (!is_new && !key.is_collection() && key.kind != Node::Kind::MergeKey &&
-          document_.repeated_keys.size() < most_repeated_keys) {
-        document_.repeated_keys[next] = first->second;
+      if (!is_new && !key.is_collection() && key.kind != Node::Kind::MergeKey) {
+        document_.add_slip(
+            next,
+            {&diagnostics::rules::duplicate_key,
+             fmt::format("`{}` is a key of this mapping already, and only its last value counts",
+                         support::shortened(key.text, longest_key_shown)),
+             "remove one of the two, or rename it", document_.nodes[first->second].extent});
       }
 
       next = visit(key.is_collection() ? visit(next, "") : next + 1, key.text);
@@ -92,6 +116,7 @@ class Examiner {
   Document& document_;
   const secrets::Names& names_;
   std::vector<std::string> path_;
+  std::size_t bytes_of_paths_ = 0;
 };
 
 }  // namespace
@@ -126,9 +151,21 @@ void Document::close() {
   unfinished.pop_back();
 }
 
+void Document::add_slip(std::size_t node, Slip slip) {
+  if (slips.size() < most_slips) {
+    slips.try_emplace(node, std::move(slip));
+  }
+}
+
 void Document::examine(const secrets::Names& names) {
+  Examiner examiner(*this, names);
   for (const std::size_t root : roots) {
-    Examiner(*this, names).visit(root, "");
+    examiner.visit(root, "");
+  }
+
+  if (examiner.is_over_limit()) {
+    roots.clear();
+    mistake = {0, "this data has too many secrets"};
   }
 }
 

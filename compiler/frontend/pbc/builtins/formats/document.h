@@ -73,6 +73,16 @@ struct Mistake {
   std::string context;
 };
 
+// Ruby reads a slip without a word, and it gets a warning.
+struct Slip {
+  const diagnostics::Rule* rule = nullptr;
+  std::string message;
+  std::string help;
+
+  // A key that is repeated stands here first.
+  std::optional<Extent> first;
+};
+
 struct Document {
   // Each of these two gives false, and sets the mistake, when a limit is passed.
   bool add(Node node);
@@ -80,7 +90,10 @@ struct Document {
 
   void close();
 
-  // This fills in the two lists below.
+  // Only the first few are kept.
+  void add_slip(std::size_t node, Slip slip);
+
+  // This finds the repeated keys and the secrets.
   void examine(const secrets::Names& names);
 
   std::vector<Node> nodes;
@@ -92,8 +105,8 @@ struct Document {
   // The indexes of the collections that are being parsed are here, innermost last.
   std::vector<std::size_t> unfinished;
 
-  // These have the indexes of nodes. A repeated key maps to the first of its kind.
-  std::map<std::size_t, std::size_t> repeated_keys;
+  // These go by the indexes of nodes.
+  std::map<std::size_t, Slip> slips;
   std::map<std::size_t, Setting> secret_values;
 };
 

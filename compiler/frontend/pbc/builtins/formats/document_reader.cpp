@@ -35,6 +35,7 @@ class ValueMaker {
 
     machine_.spend(1 + std::ssize(node.text) / Budget::copied_bytes_per_step);
     reading_.move_to(node.extent);
+    warn_of_slip(index);
 
     const Value value = node.is_collection() ? collection(index) : scalar(index);
     if (node.has_anchor) {
@@ -81,7 +82,6 @@ class ValueMaker {
   void add_entry(Hash& hash) {
     const std::size_t key_index = next_;
     Value key = next();
-    warn_if_repeated(key_index);
 
     const Kind value_kind = document_.nodes[next_].kind;
     const Value value = next();
@@ -116,22 +116,20 @@ class ValueMaker {
     return true;
   }
 
-  void warn_if_repeated(std::size_t index) {
-    const auto repeat = document_.repeated_keys.find(index);
-    if (repeat == document_.repeated_keys.end()) {
+  void warn_of_slip(std::size_t index) {
+    const auto found = document_.slips.find(index);
+    if (found == document_.slips.end() || !text_.is_from_file()) {
       return;
     }
 
-    const Example key(machine_.witness(), text_.restored(document_.nodes[index].text));
-    diagnostics::Diagnostic* warning = machine_.warn(
-        diagnostics::rules::duplicate_key,
-        fmt::format("`{}` is a key of this mapping already, and only its last value counts", key),
-        "remove one of the two, or rename it");
+    const Slip& slip = found->second;
+    const Example message(machine_.witness(), text_.restored(slip.message));
+    diagnostics::Diagnostic* warning =
+        machine_.warn(*slip.rule, fmt::format("{}", message), slip.help);
 
-    if (warning != nullptr) {
-      warning->notes.insert(
-          warning->notes.begin(),
-          {"the first is here", text_.place_of(document_.nodes[repeat->second].extent)});
+    if (warning != nullptr && slip.first) {
+      warning->notes.insert(warning->notes.begin(),
+                            {"the first is here", text_.place_of(*slip.first)});
     }
   }
 

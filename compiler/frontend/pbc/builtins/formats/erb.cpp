@@ -63,6 +63,7 @@ Value noted_piece(const Call& call, ir::Text piece, Extent extent, bool is_copy)
   const Rendering& rendering = call.receiver<Rendering>();
   SourceMap& sources = rendering.sources;
 
+  call.machine.will_change(sources);
   call.machine.reserve_elements(0, 2);
   sources.written.segments.push_back(
       {static_cast<std::uint32_t>(sources.size), rendering.source.place_of(extent), is_copy});

@@ -1,6 +1,7 @@
 #include "compiler/frontend/pbc/builtins/formats/yaml_parser.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <map>
 #include <string>
@@ -11,6 +12,8 @@
 #include <yaml.h>
 
 #include "compiler/frontend/pbc/builtins/formats/yaml_scalars.h"
+#include "compiler/frontend/pbc/rules/rules.h"
+#include "runtime/support/text.h"
 #include "runtime/support/utf8.h"
 
 namespace pwc::frontend::pbc::formats {
@@ -53,9 +56,24 @@ Node as_float(Node node) {
              : Node{Kind::Refused, "pwc takes the tag `!!float` only on a plain number"};
 }
 
-std::string help_with(std::string_view problem, std::string_view rest) {
-  if (rest.starts_with('\t') || problem.find("tab character") != std::string_view::npos) {
+// Such a space counts only where a plain one would indent, or follow a `-` or a `:`.
+bool has_odd_space(std::string_view text) {
+  return std::ranges::any_of(std::array{"\u00A0", "\u3000"}, [&](const std::string& space) {
+    return text.starts_with(space) || text.starts_with("-" + space) ||
+           text.find(":" + space) != std::string_view::npos;
+  });
+}
+
+std::string help_with(std::string_view problem, std::string_view text, std::size_t offset) {
+  std::string_view rest = text.substr(text.substr(0, offset).rfind('\n') + 1);
+  const std::string_view line = support::trimmed(support::take_until(rest, "\n"));
+
+  if (text.substr(offset).starts_with('\t') ||
+      problem.find("tab character") != std::string_view::npos) {
     return "indent with spaces, since YAML allows no tabs there";
+  }
+  if (has_odd_space(line)) {
+    return "this line has a no-break or full-width space, where YAML needs a plain one";
   }
   if (problem.starts_with("found character that cannot start")) {
     return "put a text that starts with this character in quotes";
@@ -117,6 +135,7 @@ class Parser {
         break;
       case YAML_SCALAR_EVENT:
         document_.add(placed(scalar(event), event, event.data.scalar.anchor));
+        look_for_slip(event);
         break;
       case YAML_ALIAS_EVENT:
         document_.add(placed(alias(view_of(event.data.alias.anchor)), event, nullptr));
@@ -165,6 +184,26 @@ class Parser {
     return tag == "float" ? as_float(std::move(node)) : node;
   }
 
+  // The event is that of the last node.
+  void look_for_slip(const yaml_event_t& event) {
+    const Node& node = document_.nodes.back();
+    if (event.data.scalar.plain_implicit == 0) {
+      return;
+    }
+
+    if (has_odd_space(node.text)) {
+      document_.add_slip(document_.nodes.size() - 1,
+                         {&diagnostics::rules::misleading_yaml,
+                          "this has a no-break or full-width space, which YAML takes for a letter",
+                          "type a plain space in its place, or put the text in quotes"});
+    } else if (node.kind == Kind::Integer && node.text.find(':') != std::string::npos) {
+      document_.add_slip(document_.nodes.size() - 1,
+                         {&diagnostics::rules::misleading_yaml,
+                          fmt::format("YAML reads `{}` as the number {}", node.text, node.number),
+                          "put it in quotes to get a String"});
+    }
+  }
+
   Node alias(std::string_view name) const {
     const auto anchor = anchors_.find(name);
     return {Kind::Alias, std::string(name), anchor != anchors_.end() ? anchor->second : -1};
@@ -198,7 +237,7 @@ class Parser {
                                                                : offset_of(parser_.problem_mark),
                   .message = "this is not valid YAML: " + problem,
                   .exception = "Psych::SyntaxError"};
-    found.help = help_with(problem, std::string_view(text_.bytes()).substr(found.offset));
+    found.help = help_with(problem, text_.bytes(), found.offset);
     found.exception_message =
         fmt::format("{}{}{} at line {} column {}", problem, context.empty() ? "" : " ", context,
                     parser_.context_mark.line + 1, parser_.context_mark.column + 1);

@@ -245,20 +245,27 @@ bool is_surely_string(const ir::Text& text) {
 // A leading zero would make the digits octal.
 std::optional<ir::Number> as_decimal(Machine& machine, const ir::Text& text) {
   const std::optional<ir::Number> number = as_number(machine.witness(), text);
-  if (!number) {
+  if (!number || !std::ranges::all_of(text.holes(), is_digits)) {
     return std::nullopt;
   }
 
-  auto length = static_cast<int>(text.literals().size());
-  for (const ir::Text::Hole& hole : text.holes()) {
-    length += is_digits(hole) ? std::max<int>(std::get<plan::Digits>(hole.piece).width, 1) : 0;
+  const auto width_of = [](const ir::Text::Hole& hole) {
+    return std::get<plan::Digits>(hole.piece).width;
+  };
+  if (text.literals().empty() && text.holes().size() == 1 && width_of(text.holes().front()) <= 1) {
+    return number;
   }
 
-  const bool has_only_digits = std::ranges::all_of(text.holes(), is_digits);
-  return has_only_digits && (length == 1 || !machine.witness().less(
-                                                *number, std::llround(std::pow(10, length - 1))))
-             ? number
-             : std::nullopt;
+  const ir::Text fixed = with_fixed_widths(machine.witness(), text);
+  auto length = static_cast<double>(fixed.literals().size());
+  for (const ir::Text::Hole& hole : fixed.holes()) {
+    length += width_of(hole);
+  }
+
+  constexpr double most_digits = 18;
+  const bool is_decimal = length <= most_digits &&
+                          !machine.witness().less(*number, std::llround(std::pow(10, length - 1)));
+  return is_decimal ? number : std::nullopt;
 }
 
 // A string needs no table, so every one comes out empty.
