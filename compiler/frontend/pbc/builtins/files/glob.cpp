@@ -151,7 +151,7 @@ class Search {
 
     // The root's own path is no pattern, whatever characters it has.
     std::string_view rest = pattern;
-    Position at{take_start(machine_, rest), std::string(pattern.data(), rest.data())};
+    Position at{take_start(machine_, marked_, rest), std::string(pattern.data(), rest.data())};
 
     if (!base_.is_nil() && !pattern.starts_with('/')) {
       at.folder = find_target(machine_, path_string(machine_, base_).text);

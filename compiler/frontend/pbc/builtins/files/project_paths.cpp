@@ -9,7 +9,6 @@
 #include <fmt/core.h>
 
 #include "compiler/diagnostics/rules.h"
-#include "compiler/frontend/pbc/builtins/files/marked_text.h"
 #include "compiler/frontend/pbc/partial/example.h"
 #include "compiler/frontend/pbc/partial/text_rules.h"
 #include "compiler/frontend/pbc/ruby/checkout_path.h"
@@ -190,7 +189,7 @@ Target walk_to(Machine& machine, const ir::Text& path, source::Links links) {
   const MarkedText marked(machine, path, "/");
   std::string_view rest = marked.bytes();
 
-  Target start = take_start(machine, rest);
+  Target start = take_start(machine, marked, rest);
   if (marked.bytes().empty()) {
     start.error = std::errc::no_such_file_or_directory;
   }
@@ -285,7 +284,7 @@ String& home_path(Machine& machine) {
   return checkout_path(machine, machine.session().context.settings.root);
 }
 
-Target take_start(Machine& machine, std::string_view& path) {
+Target take_start(Machine& machine, const MarkedText& marked, std::string_view& path) {
   const Context& context = machine.session().context;
   const std::string& root = context.settings.root.native();
 
@@ -297,7 +296,7 @@ Target take_start(Machine& machine, std::string_view& path) {
       return {folder, folder};
     }
   }
-  fail_outside(machine, std::string(path));
+  fail_outside(machine, marked.restored(path));
 }
 
 Target find_target(Machine& machine, const ir::Text& path, source::Links links) {

@@ -12,6 +12,7 @@
 #include <system_error>
 #include <vector>
 
+#include "compiler/frontend/pbc/builtins/files/marked_text.h"
 #include "compiler/frontend/pbc/ruby/machine.h"
 #include "compiler/source/file_system.h"
 
@@ -62,8 +63,9 @@ String& path_string(Machine& machine, const Value& path);
 // The result is `$home`, at which a relative path starts.
 String& home_path(Machine& machine);
 
-// The top at which a path starts is taken off it. Any other absolute path fails.
-Target take_start(Machine& machine, std::string_view& path);
+// The top at which a path starts is taken off it. Any other absolute path fails. The path has the
+// marks of `marked`.
+Target take_start(Machine& machine, const MarkedText& marked, std::string_view& path);
 
 // These fail if the path leaves the project. One that depends on the date is compared with the
 // names that there are, so the file is evaluated once for each that it matches, and once for none.
