@@ -177,17 +177,40 @@ bool explain_numbering(const Context& context, const std::vector<const Supply*>&
   return true;
 }
 
-// The sources do not write a date as a description does. So there is a fix only if the two names
-// differ in nothing but the text before their first dates.
-void add_renaming(const std::string& written, const std::string& meant,
-                  diagnostics::Diagnostic& finding) {
-  const std::string written_stem = written.substr(0, written.find('{'));
-  const std::string meant_stem = meant.substr(0, meant.find('{'));
+// These are the literal texts between a name's dates and numbers.
+std::vector<std::string> fixed_parts_of(const Context& context, plan::TextId text) {
+  std::vector<std::string> parts(1);
 
-  if (written.substr(written_stem.size()) == meant.substr(meant_stem.size()) &&
-      diagnostics::needs_no_escapes(meant_stem)) {
-    finding.fix(written_stem, meant_stem);
+  for (const char byte : plan::skeleton_of(context.plan.expressions, text)) {
+    if (byte == plan::digits_hole || byte == plan::any_hole) {
+      parts.emplace_back();
+    } else {
+      parts.back() += byte;
+    }
   }
+  return parts;
+}
+
+// The sources do not write a date as a description does. So there is a fix only if the two names
+// differ in one of their fixed parts, and the need then keeps its own dates.
+void suggest_name(const Context& context, const Demand& demand, const Supply& supply,
+                  Diagnostic& finding) {
+  const std::vector<std::string> written = fixed_parts_of(context, demand.series.entry.text);
+  const std::vector<std::string> meant = fixed_parts_of(context, supply.series.entry.text);
+  const auto [wrong, right] = std::ranges::mismatch(written, meant);
+  std::string name = context.describe(supply.series);
+
+  if (written.size() == meant.size() && wrong != written.end() && !wrong->empty() &&
+      std::equal(wrong + 1, written.end(), right + 1) && diagnostics::needs_no_escapes(*right)) {
+    finding.fix(*wrong, *right);
+
+    std::string own = context.describe(demand.series);
+    if (const std::size_t at = own.find(*wrong);
+        at != std::string::npos && at == own.rfind(*wrong)) {
+      name = own.replace(at, wrong->size(), *right);
+    }
+  }
+  finding.help(fmt::format("did you mean `{}`?", name));
 }
 
 // One `*` stands for all from the first thing that changes from run to run to the last.
@@ -219,8 +242,7 @@ void suggest_product(const Context& context, const Demand& demand, SimilarProduc
   finding.note(
       context.place_of_product(near->supply->makers.front()),
       fmt::format("`{}` is made here{}", name, near->is_needed ? "" : ", and nothing requires it"));
-  finding.help(fmt::format("did you mean `{}`?", name));
-  add_renaming(context.describe(demand.series), name, finding);
+  suggest_name(context, demand, *near->supply, finding);
 }
 
 void report_unresolved(const Context& context, const Mistake& mistake, SimilarProducts& similar,

@@ -33,6 +33,14 @@ diagnostics::Diagnostic finding_about(Machine& machine, const Unset& unset,
   if (const auto setter = earlier.find(unset.name); setter != earlier.end()) {
     finding.note(setter->second, "it is set here, but for another file");
   }
+
+  constexpr std::string_view before = "ENV['";
+  constexpr std::string_view after = "']";
+  if (unset.name.starts_with(before)) {
+    finding.setting(
+        {"properties",
+         unset.name.substr(before.size(), unset.name.size() - before.size() - after.size())});
+  }
   return finding.help(unset.help);
 }
 

@@ -28,6 +28,9 @@ pwc_library(pwc_pbc_syntax
     numbers.cpp
     parse.cpp
     repair.cpp
+    repair_closers.cpp
+    repair_literals.cpp
+    repair_openers.cpp
     scopes.cpp
     sketch.cpp
     unexpected.cpp
