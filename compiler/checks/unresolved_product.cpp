@@ -191,26 +191,47 @@ std::vector<std::string> fixed_parts_of(const Context& context, plan::TextId tex
   return parts;
 }
 
+std::string respelt(std::string name, const std::string& part, const std::string& replacement) {
+  const std::size_t at = name.find(part);
+  return at != std::string::npos ? name.replace(at, part.size(), replacement) : name;
+}
+
 // The sources do not write a date as a description does. So there is a fix only if the two names
 // differ in one of their fixed parts, and the need then keeps its own dates.
-void suggest_name(const Context& context, const Demand& demand, const Supply& supply,
-                  Diagnostic& finding) {
-  const std::vector<std::string> written = fixed_parts_of(context, demand.series.entry.text);
-  const std::vector<std::string> meant = fixed_parts_of(context, supply.series.entry.text);
-  const auto [wrong, right] = std::ranges::mismatch(written, meant);
-  std::string name = context.describe(supply.series);
+void suggest_name(const Context& context, const Mistake& mistake,
+                  const SimilarProducts::Similar& near, Diagnostic& finding) {
+  const dependencies::Series& needed = mistake.front().demand->series;
+  const std::vector<std::string> written = fixed_parts_of(context, needed.entry.text);
+  const std::vector<std::string> made = fixed_parts_of(context, near.supply->series.entry.text);
+  const auto [own, other] = std::ranges::mismatch(written, made);
 
-  if (written.size() == meant.size() && wrong != written.end() && !wrong->empty() &&
-      std::equal(wrong + 1, written.end(), right + 1) && diagnostics::needs_no_escapes(*right)) {
-    finding.fix(*wrong, *right);
+  if (written.size() != made.size() || own == written.end() ||
+      !std::equal(own + 1, written.end(), other + 1) || !diagnostics::needs_no_escapes(*own) ||
+      !diagnostics::needs_no_escapes(*other) || own->empty() || other->empty()) {
+    finding.help(fmt::format("did you mean `{}`?", context.describe(near.supply->series)));
+    return;
+  }
 
-    std::string own = context.describe(demand.series);
-    if (const std::size_t at = own.find(*wrong);
-        at != std::string::npos && at == own.rfind(*wrong)) {
-      name = own.replace(at, wrong->size(), *right);
+  std::set<source::Location> places;
+  for (const Unmet& unmet : mistake) {
+    for (const dependencies::Use user : unmet.demand->users) {
+      places.insert(context.place_of_need(user));
     }
   }
-  finding.help(fmt::format("did you mean `{}`?", name));
+
+  // Needs that agree with each other outweigh a product that nothing requires.
+  if (places.size() > 1 && !near.is_needed) {
+    finding.help(fmt::format("did you mean `{}` there?",
+                             respelt(context.describe(near.supply->series), *other, *own)));
+    finding.fix({context.place_of_product(near.supply->makers.front()), *other, *own});
+    return;
+  }
+
+  finding.help(fmt::format("did you mean `{}`?", respelt(context.describe(needed), *own, *other)));
+  finding.fix(*own, *other);
+  for (const source::Location place : places) {
+    finding.fixes.back().edits.push_back({place, *own, *other});
+  }
 }
 
 // One `*` stands for all from the first thing that changes from run to run to the last.
@@ -219,8 +240,9 @@ std::string pattern_for_need(const Context& context, const Demand& demand) {
   return fmt::format("{}{}{}", shape.prefix, shape.pieces.empty() ? "" : "*", shape.suffix);
 }
 
-void suggest_product(const Context& context, const Demand& demand, SimilarProducts& similar,
+void suggest_product(const Context& context, const Mistake& mistake, SimilarProducts& similar,
                      Diagnostic& finding) {
+  const Demand& demand = *mistake.front().demand;
   if (const std::optional<plan::JobId> job = similar.job_named_as(demand)) {
     finding.note(context.program.origin(*job).job, "that is the id of this job");
     finding.help("`require` takes products: name one that the job produces");
@@ -242,7 +264,7 @@ void suggest_product(const Context& context, const Demand& demand, SimilarProduc
   finding.note(
       context.place_of_product(near->supply->makers.front()),
       fmt::format("`{}` is made here{}", name, near->is_needed ? "" : ", and nothing requires it"));
-  suggest_name(context, demand, *near->supply, finding);
+  suggest_name(context, mistake, *near, finding);
 }
 
 void report_unresolved(const Context& context, const Mistake& mistake, SimilarProducts& similar,
@@ -267,7 +289,7 @@ void report_unresolved(const Context& context, const Mistake& mistake, SimilarPr
     note_producers(context, producers, finding);
     finding.help("require it only for the dates on which it is made, or make it on the others too");
   } else if (!explain_padding(context, mistake, similar, finding)) {
-    suggest_product(context, *first.demand, similar, finding);
+    suggest_product(context, mistake, similar, finding);
   }
 }
 

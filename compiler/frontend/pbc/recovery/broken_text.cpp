@@ -42,7 +42,7 @@ bool WordInText::starts_line() const {
 
 bool WordInText::may_be_changed() const {
   if (std::ranges::any_of(
-          std::initializer_list<std::string_view>{"def ", "self.", "class ", "module ", " :", "(:"},
+          std::initializer_list<std::string_view>{"def ", "self.", "class ", "module ", ":"},
           [&](std::string_view lead) { return before.ends_with(lead); })) {
     return true;
   }
@@ -74,7 +74,8 @@ NamePatterns WordInText::listed_names() const {
                (is_at_line_start && syntax::is_name_start(next) && !patterns.empty())) {
       break;
     } else if (!is_one_of(next, " \t\n[(),")) {
-      return {"*"};
+      patterns.emplace_back("*");
+      break;
     }
 
     is_at_line_start = next == '\n' || (is_at_line_start && is_one_of(next, " \t"));

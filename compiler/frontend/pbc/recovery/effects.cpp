@@ -339,6 +339,7 @@ class EffectFinder {
     }
     if (defines_by_name(word.name)) {
       const NamePatterns names = word.listed_names();
+      effects_.runs_unseen_code |= word.after.empty();
       effects_.names.insert(names.begin(), names.end());
     }
 

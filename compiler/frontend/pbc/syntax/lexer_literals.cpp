@@ -206,8 +206,9 @@ Place Lexer::read_closed(Place opener, Quoting& quoting) {
     fail_unclosed_literal(opener, quoting);
   }
 
-  // The quote opens a string on a later line, the rest of which would pass for a comment.
-  if (cursor_.at("\"#{") &&
+  // The quote opens a string on a later line, which would pass for a division or a comment.
+  if (is_one_of(cursor_.peek(1), "/-#") && is_one_of(quoting.close, "'\"") &&
+      (cursor_.peek(1) != '#' || cursor_.peek(2) == '{') &&
       cursor_.text(cursor_.since(opener.begin)).find('\n') != std::string_view::npos) {
     fail_unclosed_literal(opener, quoting);
   }

@@ -67,7 +67,8 @@ std::optional<Repair> Repairer::find() const {
   }
 
   for (const auto attempt :
-       {&Repairer::for_marked_lines, &Repairer::for_open_list, &Repairer::for_misplaced_clause}) {
+       {&Repairer::for_marked_lines, &Repairer::for_open_list, &Repairer::for_misplaced_clause,
+        &Repairer::for_unfinished_line, &Repairer::for_cut_off_arguments}) {
     if (std::optional<Repair> repair = (this->*attempt)()) {
       return repair;
     }
@@ -93,6 +94,55 @@ std::optional<Repair> Repairer::for_marked_lines() const {
   const auto end = static_cast<std::uint32_t>(
       last != std::string::npos ? layout_.line_at(last + 1).place.end : code_.text.size());
   return Repair{reported_, stop_, {first.place.begin, end}, "nil"};
+}
+
+// An operator at the end of a line takes the first word of the next statement for its operand.
+std::optional<Repair> Repairer::for_unfinished_line() const {
+  if (failure_.token == nullptr || failure_.token < tokens_.list.data() + 2) {
+    return std::nullopt;
+  }
+
+  const Token& word = *(failure_.token - 1);
+  const Token& sign = *(failure_.token - 2);
+  const Line first = layout_.line_at(brackets_.statement);
+  const bool is_continuation =
+      layout_.line_at(stop_).indentation > first.indentation && first.block_opener().empty();
+
+  if (word.type != Pbc::IDENTIFIER || !layout_.starts_line(word.place.begin) || is_continuation ||
+      (sign.type != Pbc::BINARY && sign.type != Pbc::LABEL && sign.type != Pbc::ARROW)) {
+    return std::nullopt;
+  }
+  return take_out(brackets_.statement, sign.place.begin,
+                  syntax_error(code_, sign.place,
+                               fmt::format("expected a value after `{}`", text(sign.place))));
+}
+
+// Without a comma at the end of a line, the pairs that are indented below it are a statement.
+std::optional<Repair> Repairer::for_cut_off_arguments() const {
+  if (failure_.token == nullptr ||
+      (failure_.token->type != Pbc::ARROW && failure_.token->type != Pbc::LABEL)) {
+    return std::nullopt;
+  }
+
+  const Line first = layout_.line_at(brackets_.statement);
+  const std::optional<Line> above = layout_.previous(first);
+  const std::uint32_t statement = above ? statement_at(above->place.begin) : 0;
+  const bool is_sibling =
+      above && (brackets_.open.empty() || brackets_.open.back()->opener.begin < statement);
+
+  if (!is_sibling || above->continues_block() ||
+      layout_.line_at(statement).indentation >= first.indentation) {
+    return std::nullopt;
+  }
+
+  const std::uint32_t end = above->place.end;
+  Diagnostic mistake = syntax_error(code_, {end, end}, "a comma is missing here");
+  add_insertion(mistake, end, ",");
+  return take_out(statement, end, std::move(mistake));
+}
+
+std::uint32_t Repairer::statement_at(std::uint32_t offset) const {
+  return pair_brackets(tokens_, layout_, offset).statement;
 }
 
 // The result is how far the brackets reach that open on the line, and are surely closed there.

@@ -58,7 +58,7 @@ std::optional<Repair> Repairer::for_swallowed_end() const {
     return std::nullopt;
   }
 
-  return take_out(pair_brackets(tokens_, layout_, dot->place.begin).statement, dot->place.begin,
+  return take_out(statement_at(dot->place.begin), dot->place.begin,
                   syntax_error(code_, dot->place, "expected a name after `.`"));
 }
 
@@ -67,9 +67,13 @@ const Bracket* Repairer::thief_within(const Bracket& outer) const {
   const Bracket* first = nullptr;
 
   for (const Bracket& inner : brackets_.all) {
-    const bool is_thief = inner.opener.begin > outer.opener.begin && inner.closer &&
-                          text(*inner.closer) == closer_of(outer) &&
-                          (has_stolen_closer(inner) || is_else_if(inner));
+    if (inner.opener.begin <= outer.opener.begin || !inner.closer) {
+      continue;
+    }
+
+    const bool is_thief = text(*inner.closer) == closer_of(outer)
+                              ? has_stolen_closer(inner) || is_else_if(inner)
+                              : has_stolen_closer(inner) && first_line_after(inner);
     if (is_thief && (first == nullptr || inner.closer->begin < first->closer->begin)) {
       first = &inner;
     }
@@ -167,10 +171,6 @@ Repair Repairer::for_stray(Place left_over) const {
     head = head_of(closer);
   }
 
-  if (is_one_of(text(closer).front(), ")]")) {
-    return take_out(head ? head->place.begin : brackets_.statement, closer.begin,
-                    describe_misfit(closer));
-  }
   if (head) {
     return for_missing_opener(*head, closer);
   }
@@ -183,18 +183,32 @@ Repair Repairer::for_stray(Place left_over) const {
     mistake.note(location(left_over), "so this one has nothing to close");
   }
   mistake.fix(std::string(text(closer)), "");
+
+  // Within a line it is as likely the opener that is missing, so what stands before has no meaning.
+  const bool ends_own_block =
+      closer.begin != left_over.begin && layout_.line_at(closer.begin).text.ends_with("{}");
+  if (!layout_.starts_line(closer.begin) && !ends_own_block) {
+    return take_out(statement_at(closer.begin), closer.begin, std::move(mistake));
+  }
   return {std::move(mistake), closer.begin, closer, " "};
 }
 
 Repair Repairer::for_missing_opener(const Line& head, Place closer) const {
-  const std::string_view opener = text(closer) == "}" ? "{" : "do";
+  const std::size_t pair = std::string_view(")]}").find(text(closer));
+  const std::string_view opener =
+      pair != std::string_view::npos ? std::string_view("([{").substr(pair, 1) : "do";
 
   Diagnostic mistake =
       syntax_error(code_, head.place, fmt::format("this line seems to lack its `{}`", opener));
   mistake.note(location(closer), fmt::format("so this `{}` has nothing to close", text(closer)));
   add_insertion(mistake, head.place.end, fmt::format(" {}", opener));
 
-  const std::uint32_t statement = pair_brackets(tokens_, layout_, head.place.begin).statement;
+  const std::uint32_t statement = statement_at(head.place.begin);
+  if (is_among(opener, {"(", "["})) {
+    Repair repair = take_out(statement, closer.begin, std::move(mistake));
+    repair.offset = head.place.begin;
+    return repair;
+  }
   return {std::move(mistake),
           head.place.begin,
           {statement, head.place.end},

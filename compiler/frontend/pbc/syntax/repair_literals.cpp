@@ -53,6 +53,11 @@ bool Repairer::has_run_on(const Bracket& literal) const {
     return false;
   }
 
+  // Its quote was meant to close a string that lacks the first one.
+  if (literal.opener.begin > 0 && is_name_part(code_.text[literal.opener.begin - 1])) {
+    return true;
+  }
+
   // The quote that closes it was meant to open another string.
   const std::string_view after = std::string_view(code_.text).substr(end, 2);
   const bool is_call = after.size() == 2 && after[0] == '.' && is_name_start(after[1]);
@@ -61,10 +66,16 @@ bool Repairer::has_run_on(const Bracket& literal) const {
     return true;
   }
 
+  // The string after it stands side by side with it, and is never closed.
+  if (!literal.closer && failure_.token == nullptr && is_one_of(code_.text[stop_], "'\"")) {
+    return true;
+  }
+
+  // A text may well have a `}` or a `do` of its own, so those count only if the parse stops in it.
   const Line first = layout_.line_at(literal.opener.begin);
-  for (auto line = layout_.next(first); line && line->place.end < end && stop_ <= end;
-       line = layout_.next(*line)) {
-    if (line->leaves_statement(first.indentation)) {
+  for (auto line = layout_.next(first); line && line->place.end < end; line = layout_.next(*line)) {
+    if (line->leaves_statement(first.indentation) &&
+        (stop_ <= end || is_among(line->first_word(), {"end", "sh", "job_group"}))) {
       return true;
     }
   }

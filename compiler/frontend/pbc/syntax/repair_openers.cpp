@@ -50,19 +50,20 @@ std::optional<Repair> Repairer::for_open_list() const {
   for (auto open = brackets_.open.rbegin(); open != brackets_.open.rend(); ++open) {
     const Bracket& list = **open;
     if (list.kind == Kind::List && (!list.closer || has_stolen_closer(list))) {
-      Repair repair = close_list(list);
+      Repair repair = take_out_open(list);
       return repair.place.end < met ? std::optional(std::move(repair)) : std::nullopt;
     }
   }
   return std::nullopt;
 }
 
-Repair Repairer::close_list(const Bracket& list) const {
-  Repair repair = take_out(list.statement, list.opener.begin, describe_open(list));
+Repair Repairer::take_out_open(const Bracket& bracket) const {
+  Repair repair = take_out(bracket.statement, bracket.opener.begin, describe_open(bracket));
 
   const bool ends_statement = repair.replacement == "nil" && !spans_lines(repair.place);
   if (ends_statement && text(repair.place).find(" #") == std::string_view::npos) {
-    add_insertion(repair.mistake, repair.place.end, std::string(closer_of(list)));
+    add_insertion(repair.mistake, repair.place.end,
+                  fmt::format("{}{}", bracket.kind == Kind::Block ? " " : "", closer_of(bracket)));
   }
   return repair;
 }
@@ -91,10 +92,14 @@ std::optional<Repair> Repairer::for_pile_of_blocks() const {
   return std::nullopt;
 }
 
+bool Repairer::has_code_after_opener(const Bracket& block) const {
+  return text(block.opener) == "{" && layout_.line_at(block.opener.begin).block_opener() != "{";
+}
+
 // The result is the first of a block's statements that is laid out as if it came after the block.
 std::optional<Line> Repairer::first_line_after(const Bracket& block) const {
   const int indentation = indentation_of(block);
-  bool has_body = false;
+  bool has_body = has_code_after_opener(block);
 
   for (const std::uint32_t statement : block.inner_statements) {
     const Line line = layout_.line_at(statement);
@@ -111,7 +116,7 @@ std::optional<Line> Repairer::first_line_after(const Bracket& block) const {
 
 Repair Repairer::close(const Bracket& bracket) const {
   if (bracket.kind != Kind::Block) {
-    return close_list(bracket);
+    return take_out_open(bracket);
   }
 
   Diagnostic mistake = describe_open(bracket);
@@ -120,6 +125,11 @@ Repair Repairer::close(const Bracket& bracket) const {
     mistake.help(
         fmt::format("`{}` takes no braces: its body ends with `end`", text(bracket.opener)));
     return take_out(bracket.statement, bracket.opener.begin, std::move(mistake));
+  }
+
+  // Where a block of one line was to end, within that line, is anyone's guess.
+  if (has_code_after_opener(bracket)) {
+    return take_out_open(bracket);
   }
 
   const std::optional<Line> after = first_line_after(bracket);

@@ -25,6 +25,9 @@ class Repairer {
 
   // repair.cpp: statements that are taken out.
   std::optional<Repair> for_marked_lines() const;
+  std::optional<Repair> for_unfinished_line() const;
+  std::optional<Repair> for_cut_off_arguments() const;
+  std::uint32_t statement_at(std::uint32_t offset) const;
   std::uint32_t reach_of(const Line& line) const;
   Repair take_out(std::uint32_t statement, std::uint32_t offset,
                   diagnostics::Diagnostic mistake) const;
@@ -49,9 +52,10 @@ class Repairer {
   bool has_stolen_closer(const Bracket& bracket) const;
   diagnostics::Diagnostic describe_open(const Bracket& bracket) const;
   std::optional<Repair> for_open_list() const;
-  Repair close_list(const Bracket& list) const;
+  Repair take_out_open(const Bracket& bracket) const;
   std::optional<Repair> for_misplaced_clause() const;
   std::optional<Repair> for_pile_of_blocks() const;
+  bool has_code_after_opener(const Bracket& block) const;
   std::optional<Line> first_line_after(const Bracket& block) const;
   Repair close(const Bracket& bracket) const;
 

@@ -33,6 +33,7 @@ PRODUCE = (
         'produce ["JOB_#{_date_"]†',
         'produce [†\n  "JOB_#{_date_}",\n  "JOB_#{_date_}_copy",',
         'produce [\n  "JOB_#{_date_}"†\n  "JOB_#{_date_}_copy",\n]',
+        'produce†\n  "JOB_#{_date_}",\n  "JOB_#{_date_}_copy",\n]',
         'prodce ["JOB_#{_date_}"]†',
         'produce ["JOB_#{_dat_}"]†',
         "produce ['JOB_#{_date_.upcse}']†",
@@ -44,7 +45,7 @@ REQUIRE = (
         'require ["unmade_JOB_#{_date_}"]†',
         'require ["NEED_#{date_sub(_date_)}"]†',
         'require ["NEED_#{date_sub(_date_, 1}"]†',
-        'require ["NEED_#{_date_}"]]†',
+        'require ["NEED_#{_date_}"])†',
         'require "NEED_#{_date_}"†',
     ],
 )
@@ -52,6 +53,7 @@ COMMANDS = (
     [
         'commands "echo #{_date_} JOB"',
         'commands "#{TOOL} JOB"',
+        'commands "/bin/echo #{_date_}"',
         "commands ['echo one',\n          'echo two']",
         "commands <<-EOS\n  echo 'JOB' #{_date_}\n  echo done\nEOS",
         "commands <<~SQL\n  SELECT 1\n  FROM JOB\nSQL",
@@ -90,6 +92,7 @@ SETTING = (
     [
         "priority 'high'†",
         "priority 5 5†",
+        "retrial 'count' => 3†\n        'interval' => 60",
         "start_after 10:30†",
         "start_after 'noon'†",
         "retrial 'count' => 3†",

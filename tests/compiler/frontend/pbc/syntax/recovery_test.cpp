@@ -44,6 +44,10 @@ TEST(Recovery, ReportsEachMistakeOnceAtItsLine) {
       {"sh {\n  name \"a\nb\"\n  priority 1 2\n}\n", "4"},
       {"case a\nwhen 'a\n  b\nwhen 'b' then c\nelse d = = 3\nend\n", "2 5"},
       {"if a\n  sh do\n    b\nelse\n  c\nend\n", "2"},
+      {"sh { name 'a'\nsh { name 'b' }\n", "1"},
+      {"sh {\n  require list.map |a| a }\n}\n", "2"},
+      {"sh {\n  param region:\n  name 'a'\n}\n", "2"},
+      {"unless a !=\n  name 'a'\nend\n", "1"},
       {"=begin\nit's prose, (and more\n", "1"},
       {"1 = 2\nf a: 1, 2\n", "1 2"},
   };
