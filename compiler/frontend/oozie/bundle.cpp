@@ -8,6 +8,7 @@
 
 #include "compiler/frontend/oozie/coordinator/times.h"
 #include "compiler/frontend/oozie/rules/rules.h"
+#include "compiler/frontend/oozie/submission/missing_jobs.h"
 #include "compiler/frontend/oozie/submission/secrets.h"
 
 namespace pwc::frontend::oozie {
@@ -150,8 +151,13 @@ std::vector<coordinator::StartedCoordinator> start_bundle(const Bundle& bundle,
     const xml::Element* coordinator =
         loader.find_application(entry.path, coordinator_kind, folder, bundle.configuration);
 
-    if (coordinator == nullptr || !entry.is_enabled.has_value()) {
-      loader.context.program.mark_incomplete();
+    if (coordinator == nullptr) {
+      continue;
+    }
+
+    if (!entry.is_enabled.has_value()) {
+      loader.context.program.mark_incomplete(
+          jobs_sketched_in(loader.path_of(coordinator->location), loader.context));
     } else if (*entry.is_enabled) {
       starts.push_back(start_entry(bundle, entry, *coordinator, submission));
     }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "compiler/frontend/oozie/rules/rules.h"
+#include "compiler/frontend/oozie/submission/missing_jobs.h"
 
 namespace pwc::frontend::oozie {
 
@@ -30,8 +31,6 @@ void JobCollector::start_named(const ApplicationKind& kind) {
         job.path, kind, job.file.parent_path(), job.submission.configuration);
     if (application != nullptr) {
       start(*application, kind, job);
-    } else if (&kind != &workflow_kind) {
-      loader_.context.program.mark_incomplete();
     }
   }
 }
@@ -51,19 +50,24 @@ void JobCollector::start_the_rest(const ApplicationKind& kind, const DocumentLoa
     const std::filesystem::path beside = file.parent_path() / "job.properties";
     loader_.has_lost_starts |= application == nullptr && &kind == &bundle_kind;
 
-    // Its variables may well come from the bundle or the properties that could not be read.
-    if (application == nullptr ||
-        (loader_.has_lost_starts && !loader_.context.file_system().is_file(beside))) {
-      loader_.context.program.mark_incomplete();
+    if (application == nullptr) {
       continue;
     }
 
-    StartedJob& job = jobs_.emplace_back(
-        loader_, file,
-        loader_.context.file_system().is_file(beside) ? std::optional(beside) : std::nullopt);
-    if (job.submission.is_usable) {
-      start(*application, kind, job);
+    const bool has_properties = loader_.context.file_system().is_file(beside);
+    StartedJob& job =
+        jobs_.emplace_back(loader_, file, has_properties ? std::optional(beside) : std::nullopt);
+
+    // Its variables may well come from the bundle or the properties that could not be read. A check
+    // then takes them all to be set, and finds what does not depend on them.
+    if (!job.submission.is_usable || (loader_.has_lost_starts && !has_properties)) {
+      loader_.context.program.mark_incomplete(jobs_sketched_in(file, loader_.context));
+      if (!loader_.context.settings.is_only_checked || &kind == &bundle_kind) {
+        continue;
+      }
+      job.submission.configuration = Configuration::open();
     }
+    start(*application, kind, job);
   }
 }
 

@@ -241,7 +241,7 @@ class ProjectCompiler {
   }
 
   void report_exhaustion(const Context& context) const {
-    context.program.mark_incomplete();
+    context.program.mark_incomplete(ir::MissingJobs::any_coordinators());
 
     context.diagnostics
         .report(

@@ -140,7 +140,7 @@ OozieFiles find_oozie_files(const Context& context, const Workers& workers,
     const source::FileId id = context.files.load(*paths[index]);
     if (is_unread(context.files[id])) {
       diagnostics::check_usable(context.files, id, context.diagnostics);
-      context.program.mark_incomplete();
+      context.program.mark_incomplete(ir::MissingJobs::any_coordinators());
     }
 
     if (classified.list != nullptr) {

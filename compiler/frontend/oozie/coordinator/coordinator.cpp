@@ -17,6 +17,7 @@
 #include "compiler/frontend/oozie/coordinator/survey.h"
 #include "compiler/frontend/oozie/rules/rules.h"
 #include "compiler/frontend/oozie/submission/missing_dollar.h"
+#include "compiler/frontend/oozie/submission/missing_jobs.h"
 #include "compiler/frontend/oozie/submission/secrets.h"
 #include "compiler/frontend/oozie/submission/value_findings.h"
 #include "compiler/frontend/oozie/workflow/changed_path.h"

@@ -3,17 +3,10 @@
 #include <algorithm>
 #include <functional>
 
-#include "runtime/support/uri.h"
+#include "compiler/frontend/oozie/submission/missing_jobs.h"
 
 namespace pwc::frontend::oozie::coordinator {
 namespace {
-
-// A path may be spelt with or without its name node, so the pattern takes any.
-std::string uri_pattern_of(const Event& event) {
-  const std::string path =
-      support::split_uri(support::normal_uri(pattern_of(event.uri_template))).path;
-  return path.find('/') == std::string::npos ? "*/*" : "*" + path;
-}
 
 // Either recurrence has all the times of the other, whatever the stand-ins stand for.
 bool are_in_step(const Dataset& one, const Dataset& other) {
@@ -67,16 +60,6 @@ std::function<bool(const Event&)> test_for_keeping(const Timetable& timetable,
 
 }  // namespace
 
-std::string pattern_of(std::string_view text) {
-  std::string pattern;
-
-  for (std::size_t open = 0; (open = text.find("${")) != text.npos;) {
-    pattern.append(text.substr(0, open)).append("*");
-    text.remove_prefix(std::min(text.find('}', open), text.size() - 1) + 1);
-  }
-  return pattern.append(text);
-}
-
 ir::MissingJobs leave_out_doubts(const Timetable& timetable, bool has_logic,
                                  std::vector<Event>& inputs, std::vector<Event>& outputs) {
   const std::function<bool(const Event&)> is_kept = test_for_keeping(timetable, outputs);
@@ -91,17 +74,17 @@ ir::MissingJobs leave_out_doubts(const Timetable& timetable, bool has_logic,
 
   for (const Event& input : inputs) {
     if (!keeps_inputs || !is_certain(input)) {
-      missing.needs.insert(uri_pattern_of(input));
+      missing.needs.insert(pattern_of_uri(input.uri_template));
     }
 
     // A need on the times of a stand-in must not be blamed for what it does not find.
     if (keeps_inputs && is_kept(input) && !is_certain(input)) {
-      missing.products.insert(uri_pattern_of(input));
+      missing.products.insert(pattern_of_uri(input.uri_template));
     }
   }
   for (const Event& output : outputs) {
     if (!is_certain(output)) {
-      missing.products.insert(uri_pattern_of(output));
+      missing.products.insert(pattern_of_uri(output.uri_template));
     }
   }
 

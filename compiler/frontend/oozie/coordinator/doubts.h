@@ -3,16 +3,12 @@
 
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include "compiler/frontend/oozie/coordinator/event.h"
 #include "compiler/ir/missing_jobs.h"
 
 namespace pwc::frontend::oozie::coordinator {
-
-// The pattern has `*` for each `${...}` of the text.
-std::string pattern_of(std::string_view text);
 
 // This removes the events whose instances, or their places among the others, depend on what is in
 // doubt. The result has patterns for them, and for all else that may differ from what is kept.

@@ -14,6 +14,7 @@ pwc_library(pwc_oozie_submission
     latent_errors.cpp
     locator.cpp
     missing_dollar.cpp
+    missing_jobs.cpp
     missing_variables.cpp
     name_node.cpp
     no_break_space.cpp

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "compiler/frontend/oozie/rules/rules.h"
+#include "compiler/frontend/oozie/submission/missing_jobs.h"
 #include "compiler/frontend/oozie/submission/symbols.h"
 #include "compiler/frontend/oozie/submission/unfilled.h"
 #include "compiler/frontend/oozie/xml/skim.h"
@@ -65,7 +66,7 @@ const xml::Element* DocumentLoader::application(const std::filesystem::path& fil
   started.insert(file.native());
 
   if (!document.is_whole_application) {
-    context.program.mark_incomplete();
+    context.program.mark_incomplete(jobs_sketched_in(file, context));
     return nullptr;
   }
   return &*document.root;
@@ -86,6 +87,9 @@ const xml::Element* DocumentLoader::find_application(const EvaluatedText& path,
                                                      const Configuration& configuration) {
   const std::optional<std::string> spelt = search_text_of(path, configuration);
   if (!spelt) {
+    if (&kind != &workflow_kind) {
+      context.program.mark_incomplete(ir::MissingJobs::any_coordinators());
+    }
     return nullptr;
   }
 
@@ -103,6 +107,13 @@ const xml::Element* DocumentLoader::find_application(const EvaluatedText& path,
   const bool is_known_coordinator = &kind == &coordinator_kind && is_found;
   if (root == nullptr && &kind != &workflow_kind && !is_remote && !is_known_coordinator) {
     has_lost_starts = true;
+  }
+
+  // A file that is in the project is checked by itself, if a slip in the path keeps it from
+  // starting.
+  if (root == nullptr && &kind != &workflow_kind) {
+    context.program.mark_incomplete(is_remote ? ir::MissingJobs::any_coordinators()
+                                              : ir::MissingJobs{.ids = {"*@*"}});
   }
   return root;
 }
