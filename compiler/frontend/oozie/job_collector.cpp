@@ -6,6 +6,20 @@
 #include "compiler/frontend/oozie/submission/missing_jobs.h"
 
 namespace pwc::frontend::oozie {
+namespace {
+
+std::optional<std::filesystem::path> properties_beside(std::filesystem::path application,
+                                                       const source::FileSystem& file_system) {
+  for (const std::filesystem::path& file : {application.parent_path() / "job.properties",
+                                            application.replace_extension(".properties")}) {
+    if (file_system.is_file(file)) {
+      return file;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
 
 void JobCollector::submit() {
   for (const std::filesystem::path& properties : files_.properties) {
@@ -47,20 +61,19 @@ void JobCollector::start_the_rest(const ApplicationKind& kind, const DocumentLoa
 
     current_file_ = &file;
     const xml::Element* application = loader_.application(file);
-    const std::filesystem::path beside = file.parent_path() / "job.properties";
+    const std::optional<std::filesystem::path> beside =
+        properties_beside(file, loader_.context.file_system());
     loader_.has_lost_starts |= application == nullptr && &kind == &bundle_kind;
 
     if (application == nullptr) {
       continue;
     }
 
-    const bool has_properties = loader_.context.file_system().is_file(beside);
-    StartedJob& job =
-        jobs_.emplace_back(loader_, file, has_properties ? std::optional(beside) : std::nullopt);
+    StartedJob& job = jobs_.emplace_back(loader_, file, beside);
 
     // Its variables may well come from the bundle or the properties that could not be read. A check
     // then takes them all to be set, and finds what does not depend on them.
-    if (!job.submission.is_usable || (loader_.has_lost_starts && !has_properties)) {
+    if (!job.submission.is_usable || (loader_.has_lost_starts && !beside)) {
       loader_.context.program.mark_incomplete(jobs_sketched_in(file, loader_.context));
       if (!loader_.context.settings.is_only_checked || &kind == &bundle_kind) {
         continue;

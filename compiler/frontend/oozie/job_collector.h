@@ -49,7 +49,7 @@ class JobCollector {
   void start_named(const ApplicationKind& kind);
 
   // A bundle or coordinator that nothing starts, here or in the `other` loader, is a job of its
-  // own, with the `job.properties` beside it.
+  // own, with the properties beside it.
   void start_the_rest(const ApplicationKind& kind, const DocumentLoader* other = nullptr);
 
   std::deque<StartedJob>& jobs() { return jobs_; }

@@ -13,6 +13,7 @@
 #include "compiler/frontend/oozie/job_unit.h"
 #include "compiler/frontend/oozie/oozie_files.h"
 #include "compiler/frontend/oozie/rules/rules.h"
+#include "compiler/frontend/oozie/submission/path_text.h"
 #include "compiler/frontend/oozie/unchosen_jobs.h"
 #include "compiler/frontend/oozie/workflow_job.h"
 
@@ -34,6 +35,30 @@ ProjectTree::Files files_by_kind(const OozieFiles& chosen, const OozieFiles& unc
     add(nullptr, part->datasets);
   }
   return files;
+}
+
+// A job would lack the values of a broken pom, so it is not started. Other poms are not pwc's to
+// check.
+void set_aside_broken_modules(OozieFiles& files, SourceCaches& caches, const Context& context) {
+  for (const fs::path& pom : caches.templates.broken_poms()) {
+    const std::string folder = pom.parent_path();
+    const auto is_in_module = [&](const fs::path& file) {
+      return is_within(file.native(), folder);
+    };
+
+    const source::FileId id = context.files.load(pom);
+    const diagnostics::Diagnostics& findings = caches.documents.parsed(context.files, id).findings;
+    if (!findings.has_errors()) {
+      continue;
+    }
+
+    if (std::erase_if(files.properties, is_in_module) + std::erase_if(files.bundles, is_in_module) +
+            std::erase_if(files.coordinators, is_in_module) >
+        0) {
+      context.diagnostics.add_all(findings);
+      context.program.mark_incomplete();
+    }
+  }
 }
 
 // Which file a path means, and which name a job gets, depends on all the jobs of a project. So they
@@ -318,6 +343,8 @@ void compile(const Environment& environment, const Workers& workers, const UnitS
   context.files.note(caches.sources.templates.reads());
 
   OozieFiles files = find_oozie_files(context, workers, &caches.sources.documents);
+  set_aside_broken_modules(files, caches.sources, context);
+
   if (files.first() == nullptr) {
     sink(starting.finish());
   } else {

@@ -180,7 +180,9 @@ std::optional<std::string> path_for_search(const ir::Text& path) {
     spelt.append("?").append(path.literal_before(index + 1));
   }
 
-  const std::vector<templates::Token> tokens = templates::find_tokens(spelt);
+  const std::vector<templates::Token> tokens =
+      templates::find_tokens(spelt, spelt.find_first_of("$_#%[") == 0 ? templates::Forms::WithLoose
+                                                                      : templates::Forms::Usual);
   for (auto token = tokens.rbegin(); token != tokens.rend(); ++token) {
     spelt.replace(token->begin, token->end - token->begin, "?");
   }

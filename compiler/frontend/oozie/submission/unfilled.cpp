@@ -25,18 +25,23 @@ el::Range range_between(std::size_t begin, std::size_t end) {
   return {static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end)};
 }
 
+std::vector<templates::Token> usual_tokens(const std::string& word) {
+  return word.find_first_of("@{%<") == std::string::npos ? std::vector<templates::Token>()
+                                                         : templates::find_tokens(word);
+}
+
 // A token counts only where a source spells it out. One from `-D`, or with escapes, is meant.
-std::vector<xml::Text> written_tokens(const EvaluatedText& text, const ApplicationReader& reader) {
+std::vector<xml::Text> written_tokens(const EvaluatedText& text,
+                                      std::vector<templates::Token> tokens,
+                                      const ApplicationReader& reader) {
   constexpr std::size_t max_tokens = 20;
 
-  const std::string& word = text.word();
-  if (word.find_first_of("@{%<") == std::string::npos) {
+  if (tokens.empty()) {
     return {};
   }
-
-  std::vector<templates::Token> tokens = templates::find_tokens(word);
   tokens.resize(std::min(tokens.size(), max_tokens));
 
+  const std::string& word = text.word();
   const source::Files& files = reader.loader().context.files;
   const std::string_view own = text.location.has_place() ? files.text(text.location) : "";
   std::vector<xml::Text> written;
@@ -127,7 +132,20 @@ bool ask_for_maven_names(const xml::Text& text, ApplicationReader& reader) {
 }
 
 bool ask_for_tokens(const EvaluatedText& text, ApplicationReader& reader) {
-  const std::vector<xml::Text> tokens = written_tokens(text, reader);
+  const std::string& word = text.word();
+  std::vector<xml::Text> tokens = written_tokens(text, usual_tokens(word), reader);
+
+  // A loose form counts only at the start of the text, and is filled in only in properties.
+  if (tokens.empty() && word.find_first_of("$_#%[") == 0) {
+    std::vector<templates::Token> loose = templates::find_tokens(word, templates::Forms::WithLoose);
+    std::erase_if(loose, [](const templates::Token& token) { return token.begin > 0; });
+
+    tokens = written_tokens(text, std::move(loose), reader);
+    std::erase_if(tokens, [&](const xml::Text& token) {
+      return reader.loader().path_of(token.location).extension() != ".properties";
+    });
+  }
+
   for (const xml::Text& token : tokens) {
     ask_for(token, reader);
   }
@@ -137,7 +155,7 @@ bool ask_for_tokens(const EvaluatedText& text, ApplicationReader& reader) {
 void check_tokens(const EvaluatedText& text, ApplicationReader& reader) {
   const DocumentLoader& loader = reader.loader();
 
-  for (const xml::Text& token : written_tokens(text, reader)) {
+  for (const xml::Text& token : written_tokens(text, usual_tokens(text.word()), reader)) {
     if (loader.caches.templates.lacks(loader.path_of(token.location), token.value)) {
       ask_for(token, reader);
       continue;

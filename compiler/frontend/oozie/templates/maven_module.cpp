@@ -110,8 +110,8 @@ bool is_activated(pugi::xml_node profile, const fs::path& folder, const project:
     return false;
   }
 
-  const fs::path path =
-      folder / absl::StrReplaceAll(text_of(file), {{"${basedir}", "."}, {"${project.basedir}", "."}});
+  const fs::path path = folder / absl::StrReplaceAll(text_of(file), {{"${basedir}", "."},
+                                                                     {"${project.basedir}", "."}});
   const bool must_exist = std::string_view(file.name()) == "exists";
   return (!property || has_property(property, settings)) &&
          (!file || (file_system.is_within_boundary(path.lexically_normal()) &&
@@ -164,7 +164,7 @@ MavenModule::MavenModule(const fs::path& pom, const Poms& poms, const project::S
     path_values_["session.executionRootDirectory"] = next->first.parent_path();
     to_parent += "parent.";
   }
-  has_unknown_parent = !lineage.front() || lineage.front().child("parent");
+  has_unknown_parent = !lineage.front() || !lineage.front().child("parent").empty();
 
   add_model(lineage);
   for (const pugi::xml_node project : lineage) {
@@ -228,10 +228,9 @@ void MavenModule::add_model(const std::vector<pugi::xml_node>& lineage) {
         fields[inherited] = text_of(field);
       }
     }
-    for (const char* path :
-         {"groupId", "artifactId", "version", "packaging", "name", "description", "url",
-          "inceptionYear", "parent/groupId", "parent/artifactId", "parent/version",
-          "organization/name", "build/finalName"}) {
+    for (const char* path : {"groupId", "artifactId", "version", "packaging", "name", "description",
+                             "url", "inceptionYear", "parent/groupId", "parent/artifactId",
+                             "parent/version", "organization/name", "build/finalName"}) {
       if (const pugi::xml_node field = project.first_element_by_path(path)) {
         fields[absl::StrReplaceAll(path, {{"/", "."}})] = text_of(field);
       }

@@ -30,7 +30,10 @@ Templates::Templates(const std::vector<std::filesystem::path>& poms,
   source::Files reader = files.branch();
   MavenModule::Poms documents;
   for (const std::filesystem::path& pom : poms) {
-    documents.emplace(pom, read_maven_xml(pom, reader));
+    const pugi::xml_document& document = documents[pom] = read_maven_xml(pom, reader);
+    if (!document.document_element()) {
+      broken_poms_.push_back(pom);
+    }
   }
 
   for (const std::filesystem::path& pom : poms) {
@@ -59,7 +62,7 @@ void Templates::fill(FilledText& filled, const std::filesystem::path& file) cons
 
   std::vector<Replacement> replacements;
   for (const Token& token :
-       find_tokens(filled.text(), is_xml ? Brackets::AreTags : Brackets::AreTokens)) {
+       find_tokens(filled.text(), is_xml ? Forms::WithoutBrackets : Forms::WithLoose)) {
     if (const std::string* value = given(token.name)) {
       replacements.push_back({token.begin, token.end, as_text(*value)});
     }

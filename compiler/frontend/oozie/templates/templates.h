@@ -50,6 +50,9 @@ class Templates {
   // they stand there, nothing else may show what they are.
   secrets::Finds secrets_in(std::string_view filled, std::string_view written) const;
 
+  // These poms are not well formed, so nothing is known of the files in their folders.
+  const std::vector<std::filesystem::path>& broken_poms() const { return broken_poms_; }
+
   // Whatever is made of a filled text depends on these.
   const source::ReadRecord& reads() const { return reads_; }
 
@@ -64,6 +67,7 @@ class Templates {
   // These are the names and values of all the secrets that may be filled in.
   std::set<std::pair<std::string, std::string>> secrets_;
 
+  std::vector<std::filesystem::path> broken_poms_;
   source::ReadRecord reads_;
 };
 

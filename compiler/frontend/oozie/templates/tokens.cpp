@@ -25,6 +25,9 @@ constexpr TokenForm bracket_form{"<", ">"};
 constexpr std::array token_forms{jinja_form, TokenForm{"%%", "%%"}, TokenForm{"@@", "@@"},
                                  TokenForm{"@", "@"}, bracket_form};
 
+constexpr std::array loose_forms{TokenForm{"$", ""}, TokenForm{"__", "__"}, TokenForm{"#", "#"},
+                                 TokenForm{"%", "%"}, TokenForm{"[", "]"}};
+
 std::string_view leading_name(std::string_view text) {
   const auto is_part = [](unsigned char byte) {
     return absl::ascii_isalnum(byte) || byte == '_' || byte == '.' || byte == '-';
@@ -63,23 +66,46 @@ std::optional<Token> token_at(std::string_view text, std::size_t begin, const To
   return token.name == inner && !is_in_word && !is_short_tag ? std::optional(token) : std::nullopt;
 }
 
+std::optional<Token> loose_token_at(std::string_view text, std::size_t begin,
+                                    const TokenForm& form) {
+  const std::string_view rest = text.substr(begin + form.opening.size(), longest_token);
+  const std::size_t size =
+      form.closing.empty() ? rest.find_first_of("/:.,- \n") : rest.find(form.closing);
+
+  const std::string_view name = rest.substr(0, size);
+  if (name.size() < 3 || name != leading_name(name) ||
+      std::ranges::any_of(name, absl::ascii_islower) ||
+      (size == rest.npos && !form.closing.empty())) {
+    return std::nullopt;
+  }
+  return Token{name, begin, begin + form.opening.size() + name.size() + form.closing.size()};
+}
+
+void add_tokens(std::string_view text, const TokenForm& form, decltype(token_at) read,
+                std::vector<Token>& tokens) {
+  for (std::size_t at = text.find(form.opening); at != text.npos;) {
+    const std::optional<Token> token = read(text, at, form);
+    if (token) {
+      tokens.push_back(*token);
+    }
+    at = text.find(form.opening, token ? token->end : at + 1);
+  }
+}
+
 }  // namespace
 
-std::vector<Token> find_tokens(std::string_view text, Brackets brackets) {
+std::vector<Token> find_tokens(std::string_view text, Forms forms) {
   std::vector<Token> tokens;
 
   for (const TokenForm& form : token_forms) {
-    if (form.opening == bracket_form.opening &&
-        (brackets == Brackets::AreTags || text.find("</") != text.npos)) {
-      continue;
+    if (form.opening != bracket_form.opening ||
+        (forms != Forms::WithoutBrackets && text.find("</") == text.npos)) {
+      add_tokens(text, form, token_at, tokens);
     }
-
-    for (std::size_t at = text.find(form.opening); at != text.npos;) {
-      const std::optional<Token> token = token_at(text, at, form);
-      if (token) {
-        tokens.push_back(*token);
-      }
-      at = text.find(form.opening, token ? token->end : at + 1);
+  }
+  if (forms == Forms::WithLoose) {
+    for (const TokenForm& form : loose_forms) {
+      add_tokens(text, form, loose_token_at, tokens);
     }
   }
 

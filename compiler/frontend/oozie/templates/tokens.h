@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string_view>
 #include <vector>
 
@@ -15,11 +16,20 @@ struct Token {
   std::size_t end = 0;
 };
 
-// In XML as it is saved, a name in angle brackets is a tag.
-enum class Brackets : bool { AreTags, AreTokens };
+enum class Forms : std::uint8_t {
+  // In XML as it is saved, a name in angle brackets is a tag.
+  WithoutBrackets,
+
+  Usual,
+
+  // A name in upper case may also be written as `$NAME`, `__NAME__`, `#NAME#`, `%NAME%` or
+  // `[NAME]`.
+  // These are more often meant as text.
+  WithLoose
+};
 
 // The tokens are in order, and do not overlap.
-std::vector<Token> find_tokens(std::string_view text, Brackets brackets = Brackets::AreTokens);
+std::vector<Token> find_tokens(std::string_view text, Forms forms = Forms::Usual);
 
 // A text with the loops or conditions of Jinja, ERB, FreeMarker or Velocity has no one shape.
 bool has_template_statements(std::string_view text);

@@ -71,10 +71,14 @@ std::optional<Mistake> as_dashes_in_comment(std::string_view text, std::size_t o
   Mistake mistake{"a comment cannot hold `--`", offset - 2, offset, "write it as `- -`"};
   if (close != nowhere && text.substr(0, close).find("<!--", offset) == nowhere) {
     std::string rest(text.substr(offset - 2, close - (offset - 2)));
+
+    // What has only been commented out, such as an option, may be wanted again as it is.
+    const bool is_prose = rest.find_first_of("<>") == nowhere &&
+                          name_at(text, offset).find_first_not_of('-') == nowhere;
     while (absl::StrReplaceAll({{"--", "- -"}}, &rest) > 0) {
     }
     mistake.mending = {offset - 2, close, rest.ends_with('-') ? rest + " " : rest};
-    mistake.safety = Safety::Safe;
+    mistake.safety = is_prose ? Safety::Safe : Safety::Unsafe;
   }
   return mistake;
 }
