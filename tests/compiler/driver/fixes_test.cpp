@@ -19,6 +19,7 @@ Sources sound_project() {
   return {
       {"pwc.toml",
        "zone = 'UTC'\n[lint]\nno-commands = 'off'\n"
+       "byte-order-mark = 'off'\nwindows-script = 'off'\n"
        "[sources]\n'hdfs://nn/apps' = '.'\n"},
       {"macros/words.rb", "batch_macro('greeting') { 'hello' }\n"},
       {"jobs.pbc", R"(#interval 0 3 1-31/2 11-12,1-2 *
@@ -105,7 +106,7 @@ std::vector<Mistake> mistakes() {
       {"syntax", "name 'prices'", "name: 'prices'"},
       {"syntax", "count += 1", "count++"},
       {"unreadable-file", "'macros/words.rb'", "'words.rb'"},
-      {"unknown-word", "produce [", "prodcue ["},
+      {"unknown-word", "produce [", "prodcue [", Safety::Safe},
       {"unknown-word", ".upcase", ".upcsae"},
       {"unknown-word", "#{LIMIT}", "#{LIMTI}"},
       {"unset-variable", "@table", "@tabel"},
