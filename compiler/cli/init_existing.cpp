@@ -26,12 +26,12 @@ using diagnostics::Severity;
 constexpr const char* usual_baseline = "pwc.baseline";
 
 driver::Compilation compile_draft(const project::SettingsDraft& draft, const fs::path& root,
-                                  const driver::Options& compiler) {
+                                  const driver::Options& compiler, bool is_only_checked = true) {
   const auto files = std::make_shared<source::Overlay>(source::disk());
   files->add_buffer(root / "pwc.toml", draft.text());
 
   project::Request request{.paths = {root}, .file_system = files};
-  request.is_only_checked = true;
+  request.is_only_checked = is_only_checked;
 
   driver::Compilation compilation = driver::compile(request, driver::Checks::Run, compiler);
   if (!compilation.can_be_checked) {
@@ -71,19 +71,12 @@ std::string origin_of(const diagnostics::Diagnostic& finding,
                      file.position(finding.location.begin).line);
 }
 
-// The result is true if the draft has gained something.
-bool add_settings(const driver::Compilation& compilation, Safety safety,
-                  project::SettingsDraft& draft) {
-  bool has_gained = false;
-
+void add_settings(const driver::Compilation& compilation, project::SettingsDraft& draft) {
   for (const diagnostics::Diagnostic& finding : compilation.findings) {
     for (const diagnostics::SettingFix& fix : finding.settings) {
-      if (fix.safety == safety && draft.add(fix, origin_of(finding, compilation))) {
-        has_gained = true;
-      }
+      draft.add(fix, origin_of(finding, compilation));
     }
   }
-  return has_gained;
 }
 
 // A name that has a fix in the sources is more likely misspelt, and stays a finding.
@@ -129,16 +122,14 @@ void init_existing(const fs::path& folder, const driver::Options& compiler) {
   const fs::path root = project::normal_path(folder, *source::disk());
   project::SettingsDraft draft = first_draft(root);
 
-  // A setting may bring more files into view, whose findings ask for more.
+  const driver::Compilation first = compile_draft(draft, root, compiler);
+  add_settings(first, draft);
+  add_submitted(first, draft);
+
+  // A build needs more than a check does, such as `user.name`.
+  add_settings(compile_draft(draft, root, compiler, /*is_only_checked=*/false), draft);
+
   driver::Compilation compilation = compile_draft(draft, root, compiler);
-  while (add_settings(compilation, Safety::Safe, draft)) {
-    compilation = compile_draft(draft, root, compiler);
-  }
-
-  add_settings(compilation, Safety::Unsafe, draft);
-  add_submitted(compilation, draft);
-
-  compilation = compile_draft(draft, root, compiler);
   driver::hide_accepted(compilation);
 
   make_changes({{.path = root / "pwc.toml", .after = draft.text()}});

@@ -63,30 +63,30 @@ std::string toml_value(const SettingFix& fix) {
   return toml_string(text != nullptr ? *text : "");
 }
 
+// A number is a limit, which must do for all the findings that ask for it.
+bool is_wider_limit(const SettingFix& fix, const SettingFix& known) {
+  const auto* number = std::get_if<std::int64_t>(&fix.value);
+  const auto* limit = std::get_if<std::int64_t>(&known.value);
+  if (number == nullptr || limit == nullptr || fix.safety != known.safety) {
+    return false;
+  }
+  return fix.key.starts_with("shortest_") ? *number < *limit : *number > *limit;
+}
+
 }  // namespace
 
-bool SettingsDraft::add(const SettingFix& fix, const std::string& remark) {
-  const Line line{fix.safety == diagnostics::Safety::Safe && fix.value.index() != 0, remark};
-  const auto [found, is_new] = tables_[fix.table].try_emplace(fix.key, Entry{fix, line});
-  Entry& entry = found->second;
+void SettingsDraft::add(const SettingFix& fix, const std::string& remark) {
+  const bool has_value = !std::holds_alternative<std::monostate>(fix.value);
+  const Line line{has_value && fix.safety == diagnostics::Safety::Safe, remark};
+  Entry& entry = tables_[fix.table].try_emplace(fix.key, Entry{fix, line}).first->second;
 
   if (const auto* items = std::get_if<std::vector<std::string>>(&fix.value)) {
-    const std::size_t size = entry.items.size();
     for (const std::string& item : *items) {
       entry.items.try_emplace(item, line);
     }
-    return entry.items.size() > size;
-  }
-
-  // A number is a limit, which must do for all who ask.
-  const auto* number = std::get_if<std::int64_t>(&fix.value);
-  const auto* known = std::get_if<std::int64_t>(&entry.first.value);
-  if (number != nullptr && known != nullptr && *number > *known &&
-      fix.safety == entry.first.safety) {
+  } else if (is_wider_limit(fix, entry.first)) {
     entry = {fix, line};
-    return true;
   }
-  return is_new;
 }
 
 std::string SettingsDraft::text() const {

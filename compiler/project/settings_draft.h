@@ -12,9 +12,9 @@ namespace pwc::project {
 // others are comments, which the user completes.
 class SettingsDraft {
  public:
-  // The remark follows the value as a comment. The result is false if the draft had that already.
-  // A key keeps its first value, unless that is a list or a smaller number.
-  bool add(const diagnostics::SettingFix& fix, const std::string& remark);
+  // The remark follows the value as a comment. A key keeps its first value, unless that is a list
+  // or a narrower limit.
+  void add(const diagnostics::SettingFix& fix, const std::string& remark);
 
   // The text is valid TOML, also with any of the commented settings put into effect.
   std::string text() const;

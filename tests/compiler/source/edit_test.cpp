@@ -40,8 +40,9 @@ TEST(ApplyEdits, KeepsBytesThatAreNotUtf8) {
 }
 
 TEST(ApplyEdits, SavesAsUnixTextOnRequest) {
-  EXPECT_EQ(apply_edits("\uFEFFx\r\n\xE9\r\n", {{.makes_unix_text = true}, edit_at(0, "x", "y\n")}),
-            "y\n\n\xE9\n");
+  const Edit unix_text{.location = {FileId()}, .makes_unix_text = true};
+
+  EXPECT_EQ(apply_edits("\uFEFFx\r\n\xE9\r\n", {unix_text, edit_at(0, "x", "y\n")}), "y\n\n\xE9\n");
 }
 
 TEST(ApplyEdits, ChangesTheSavedBytesAsItWouldTheText) {

@@ -1,5 +1,6 @@
 #include "compiler/frontend/pbc/ruby/unset.h"
 
+#include <absl/strings/strip.h>
 #include <fmt/core.h>
 
 #include "compiler/frontend/pbc/partial/example.h"
@@ -88,8 +89,15 @@ void expect_set(Machine& machine, const Value& value) {
   std::erase_if(machine.findings, [&](const diagnostics::Diagnostic& warning) {
     return warning.rule == &diagnostics::rules::unset_variable && warning.location == unset->place;
   });
-  throw Fatal{finding_about(machine, *unset, diagnostics::rules::unset_value,
-                            fmt::format("`{}` is not set, and its value is needed", unset->name))};
+  diagnostics::Diagnostic finding =
+      finding_about(machine, *unset, diagnostics::rules::unset_value,
+                    fmt::format("`{}` is not set, and its value is needed", unset->name));
+
+  if (absl::string_view key = unset->name;
+      absl::ConsumePrefix(&key, "ENV['") && absl::ConsumeSuffix(&key, "']")) {
+    finding.setting({"properties", std::string(key)});
+  }
+  throw Fatal{std::move(finding)};
 }
 
 void expect_all_set(Machine& machine, const Value& value) {
