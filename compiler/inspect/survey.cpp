@@ -21,7 +21,7 @@ std::pair<const char*, const char*> name_and_words(ir::Difference difference) {
   switch (difference) {
     case ir::Difference::NoSchedule:
       return {"no-schedule",
-              "A workflow with no coordinator runs only when `pwc-run exec` starts it."};
+              "A workflow with no coordinator runs only when `pwc execute` starts it."};
     case ir::Difference::RunsOnHost:
       return {"runs-on-host", "`shell` and `java` actions run on pwc-run's host, and not in YARN."};
     case ir::Difference::NoTimeout:
@@ -104,6 +104,7 @@ class Surveyor {
     }
     set_statuses();
     blame_units();
+    add_unreadable_jobs();
 
     for (auto& [key, row] : rows_) {
       result_.rows.push_back(std::move(row));
@@ -131,6 +132,7 @@ class Surveyor {
                               job.is_started});
     }
 
+    scheduled_files_.insert(unit.scheduled_files.begin(), unit.scheduled_files.end());
     owned_.insert(unit.findings.begin(), unit.findings.end());
     for (const std::string& path : unit.remote_applications) {
       row(Topic::Remote, path);
@@ -319,6 +321,24 @@ class Surveyor {
     }
   }
 
+  // A coordinator or bundle with errors that belong to no job counts as a job itself.
+  void add_unreadable_jobs() {
+    std::map<std::string, std::vector<Survey::Row*>> by_path;
+    for (const auto& [key, error] : error_rows_) {
+      const auto file = scheduled_files_.find(key.second.file);
+      if (file != scheduled_files_.end() && error->jobs.empty()) {
+        by_path[file->second].push_back(error);
+      }
+    }
+
+    for (const auto& [path, errors] : by_path) {
+      for (Survey::Row* error : errors) {
+        error->jobs.insert(result_.jobs.size());
+      }
+      result_.jobs.push_back({path, {errors.front()->place.file, 0, 0}, Survey::Status::HasErrors});
+    }
+  }
+
   const SurveySources& sources_;
   Survey result_;
 
@@ -329,6 +349,7 @@ class Surveyor {
   std::map<source::FileId, Jobs> by_file_;
   std::map<ir::FindingKey, Jobs> by_finding_;
   std::set<ir::FindingKey> owned_;
+  std::map<source::FileId, std::string> scheduled_files_;
   std::map<std::filesystem::path, source::FileId> originals_;
 
   std::map<std::tuple<Topic, std::string, std::string, std::uint32_t, std::string>, Survey::Row>

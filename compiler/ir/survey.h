@@ -79,6 +79,10 @@ struct Survey {
 
   // A bundle's coordinator that is not in the project is no job, so its path is kept here.
   std::set<std::string> remote_applications;
+
+  // The unit that starts the jobs has the paths of all coordinators and bundles, since one that
+  // cannot be read starts none.
+  std::map<source::FileId, std::string> scheduled_files;
 };
 
 }  // namespace pwc::ir

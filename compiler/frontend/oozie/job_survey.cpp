@@ -138,6 +138,19 @@ void survey_lone_workflow(DocumentLoader& loader, const std::filesystem::path& f
   }
 }
 
+void survey_files(const DocumentLoader& loader, const OozieFiles& files) {
+  ir::Survey* survey = loader.context.survey;
+  if (survey == nullptr) {
+    return;
+  }
+
+  for (const auto* paths : {&files.bundles, &files.coordinators}) {
+    for (const std::filesystem::path& path : *paths) {
+      survey->scheduled_files.emplace(loader.context.files.load(path), loader.shown_path(path));
+    }
+  }
+}
+
 void survey_lookups(const Context& context, const std::vector<PathLookup>& lookups) {
   if (context.survey != nullptr) {
     context.survey->remote_applications = remote_paths(context, lookups);

@@ -39,6 +39,8 @@ class JobSurveyor {
 // This is called once the structure of a workflow that nothing starts has been checked.
 void survey_lone_workflow(DocumentLoader& loader, const std::filesystem::path& file);
 
+void survey_files(const DocumentLoader& loader, const OozieFiles& files);
+
 // This adds the applications that the lookups did not find in the project to the unit's survey.
 void survey_lookups(const Context& context, const std::vector<PathLookup>& lookups);
 

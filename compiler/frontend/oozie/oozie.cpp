@@ -85,6 +85,7 @@ class ProjectCompiler {
     budget_.allow_for_sources(files_.bytes + unchosen_.files().bytes);
 
     start_jobs();
+    survey_files(loader_, files_);
     context_.files.note(unchosen_.reads());
     hand_over(starting_, loader_.lookups);
     started_ = loader_.started;
