@@ -6,6 +6,8 @@
 
 #include <absl/strings/str_replace.h>
 
+#include "runtime/support/utf8.h"
+
 namespace pwc::lsp {
 namespace {
 
@@ -77,7 +79,8 @@ std::string Client::uri_of(const std::filesystem::path& path) {
 
 // An editor takes the mark off a file that it loads. If it has sent one, that is a character.
 bool Client::counts_byte_order_mark(const source::File& file) {
-  return file.had_byte_order_mark && document_of(file.path) != nullptr;
+  const Document* document = document_of(file.path);
+  return document != nullptr && document->text.starts_with(support::byte_order_mark);
 }
 
 source::Location Client::place_of(const source::File& file, Range range) {

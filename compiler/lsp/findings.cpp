@@ -8,6 +8,8 @@
 namespace pwc::lsp {
 namespace {
 
+constexpr const char* publication = "textDocument/publishDiagnostics";
+
 // The protocol counts from 1 for an error to 3 for information.
 int severity_code(diagnostics::Severity severity) {
   return 3 - static_cast<int>(severity);
@@ -166,9 +168,13 @@ void Publisher::publish_file(const std::filesystem::path& path, const Findings& 
 
   Published& published = published_[path];
   if (is_awaited || digest != published.digest) {
-    // Findings are cleared under the URI that they were given for, which a closed file has lost.
-    if (document != nullptr || published.uri.empty()) {
+    // A file may have several URIs, and findings are cleared under the one that they were given
+    // for.
+    if (published.uri.empty()) {
       published.uri = client_.uri_of(path);
+    } else if (document != nullptr && document->uri != published.uri) {
+      client_.notify(publication, {{"uri", std::exchange(published.uri, document->uri)},
+                                   {"diagnostics", Json::array()}});
     }
 
     Json params{{"uri", published.uri}, {"diagnostics", Json::array()}};
@@ -178,7 +184,7 @@ void Publisher::publish_file(const std::filesystem::path& path, const Findings& 
     if (document != nullptr && document->version) {
       params["version"] = *document->version;
     }
-    client_.notify("textDocument/publishDiagnostics", std::move(params));
+    client_.notify(publication, std::move(params));
   }
 
   if (findings.empty()) {

@@ -22,7 +22,7 @@ class Publisher {
  public:
   Publisher(Client& client, Workspace& workspace) : client_(client), workspace_(workspace) {}
 
-  // The project must be current.
+  // The project must have been compiled from the buffers as they are.
   void publish(const Project& project);
 
   // This clears the findings of the projects that have gone, and answers the documents that have no

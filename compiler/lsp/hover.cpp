@@ -60,9 +60,11 @@ class Hover {
     const std::vector<plan::JobId> jobs = entries.empty() ? jobs_at_cursor() : jobs_of(entries);
     const NextRuns next = next_runs(plan_, jobs, now_);
 
-    if (name != nullptr && name->kind == ir::Name::Kind::Property) {
-      add_property(*name);
-    } else {
+    if (const ir::Name* property = name != nullptr ? name : setting_at_cursor();
+        property != nullptr && property->kind == ir::Name::Kind::Property) {
+      add_property(*property);
+    }
+    if (lines_.empty()) {
       add_signature(name);
       add_values(entries.empty() ? source::Location() : place_of(analysis_, *entries.begin()),
                  next);
@@ -120,7 +122,7 @@ class Hover {
   std::vector<CompiledUnit> units_of_file() {
     std::vector<CompiledUnit> units = analysis_.symbols(cursor_.file).units;
     std::stable_partition(units.begin(), units.end(),
-                                  [](const auto& unit) { return unit.first_job < unit.end_job; });
+                          [](const auto& unit) { return unit.first_job < unit.end_job; });
     units.resize(std::min(units.size(), most_shown));
     return units;
   }
@@ -194,8 +196,15 @@ class Hover {
   }
 
   std::optional<plan::Run> sample_run(const CompiledUnit& unit) const {
-    const NextRuns next = next_runs(plan_, jobs_of(unit), now_);
-    return next.runs.empty() ? std::nullopt : std::optional(next.runs.front());
+    NextRuns next = next_runs(plan_, jobs_of(unit), now_);
+    if (next.runs.empty()) {
+      return std::nullopt;
+    }
+
+    // A URI template is shown for the instance at the run's own time.
+    plan::Run& run = next.runs.front();
+    run.moment.item = run.moment.time;
+    return run;
   }
 
   void add_value(const CompiledUnit& unit, std::string_view name, const ir::Text& text,
@@ -218,6 +227,14 @@ class Hover {
 
   const HiddenValues& hidden_in(const CompiledUnit& unit) {
     return hidden_.try_emplace(unit.symbols, analysis_, unit).first->second;
+  }
+
+  const ir::Name* setting_at_cursor() {
+    const std::vector<ir::Name>& names = analysis_.outline(cursor_.file).names;
+    const auto found = std::ranges::find_if(names, [&](const ir::Name& name) {
+      return name.kind == ir::Name::Kind::Property && ir::holds(name.definition, cursor_);
+    });
+    return found != names.end() ? &*found : nullptr;
   }
 
   // A property that is passed on has its value in the files that this one leads to.

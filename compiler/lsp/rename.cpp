@@ -12,11 +12,6 @@
 namespace pwc::lsp {
 namespace {
 
-bool is_refusal(const diagnostics::Diagnostic& finding) {
-  return finding.rule->kind == diagnostics::Kind::Refusal &&
-         finding.severity == diagnostics::Severity::Error;
-}
-
 // The result is null unless the cursor is on the name of a dataset.
 const ir::Name* dataset_at(const Request& request) {
   const ir::Name* name = name_at(request.analysis, request.place);
@@ -44,7 +39,21 @@ std::vector<const ir::Name*> mentions_of_dataset(Analysis& analysis, const ir::N
   if (definitions_of(analysis, dataset).empty()) {
     refuse_renaming(fmt::format("the project does not declare the dataset `{}`", dataset.text));
   }
-  require_compiled_mentions(analysis, dataset.text, /*is_in_ruby=*/false);
+
+  // No include of a coordinator is followed while it has errors.
+  for (const project::Input& input : analysis.compilation().project.inputs.files) {
+    if (input.path.extension() != ".xml") {
+      continue;
+    }
+
+    for (const ir::Name& use : analysis.outline(analysis.load(input.path).id).names) {
+      if (use.kind == dataset.kind && use.text == dataset.text &&
+          definitions_of(analysis, use).empty()) {
+        refuse_renaming(fmt::format("nothing tells which `{}` is meant at {}", use.text,
+                                    analysis.describe(use.place)));
+      }
+    }
+  }
   return namesakes_of(analysis, dataset);
 }
 
@@ -75,26 +84,6 @@ std::vector<source::Edit> rename_dataset(const Request& request, const ir::Name&
 
 void refuse_renaming(const std::string& reason) {
   throw ResponseError(ErrorCode::RequestFailed, "cannot rename: " + reason);
-}
-
-void require_compiled_mentions(Analysis& analysis, const std::string& name, bool is_in_ruby) {
-  // The baseline and the project's levels may hide what has been reported.
-  for (const auto& finding : analysis.compilation().reported.sorted(analysis.files())) {
-    if (!is_refusal(finding) || !finding.location.has_place()) {
-      continue;
-    }
-
-    // An Oozie file shows its names unless it does not parse.
-    const source::File& file = analysis.files()[finding.location.file];
-    const bool hides_names =
-        is_in_ruby ? driver::may_be_ruby(file)
-                   : finding.rule->name == "syntax" && file.path.extension() == ".xml";
-
-    if (hides_names && file.text.find(name) != std::string::npos) {
-      refuse_renaming(fmt::format("{} has an error, and its file may use `{}` too",
-                                  analysis.describe(finding.location), name));
-    }
-  }
 }
 
 Analysis compile_renamed(const Request& request, const std::vector<source::Edit>& edits) {

@@ -12,9 +12,6 @@ namespace pwc::lsp {
 
 [[noreturn]] void refuse_renaming(const std::string& reason);
 
-// A file with errors may use the name in a job that is missing from the program.
-void require_compiled_mentions(Analysis& analysis, const std::string& name, bool is_in_ruby);
-
 // The result is the project after the edits, which must add no error and change no job's name.
 Analysis compile_renamed(const Request& request, const std::vector<source::Edit>& edits);
 

@@ -76,6 +76,33 @@ JobEntries entries_bound_to(Analysis& analysis, JobEntries bound) {
   return bound;
 }
 
+// An error may hide a job of its own file, or of one that loads that. The baseline may hide the
+// error.
+void require_compiled_mentions(Analysis& analysis, const std::string& stem) {
+  const source::Files& files = analysis.files();
+
+  for (const diagnostics::Diagnostic& finding : analysis.compilation().reported.sorted(files)) {
+    if (finding.rule->kind != diagnostics::Kind::Refusal || !finding.location.has_place()) {
+      continue;
+    }
+
+    for (const CompiledUnit& unit : analysis.symbols(finding.location.file).units) {
+      const std::vector<source::FileId>& read = unit.symbols->files();
+      const auto is_pbc = [&](source::FileId file) {
+        return files[file].path.extension() == ".pbc";
+      };
+      const auto has_stem = [&](source::FileId file) {
+        return files[file].text.find(stem) != std::string::npos;
+      };
+
+      if (std::ranges::any_of(read, is_pbc) && std::ranges::any_of(read, has_stem)) {
+        refuse_renaming(fmt::format("{} has an error, which may hide a job that uses `{}`",
+                                    analysis.describe(finding.location), stem));
+      }
+    }
+  }
+}
+
 std::string name_of_entry(Analysis& analysis, JobEntry entry) {
   const plan::Plan& plan = analysis.flow().plan();
   return plan::describe(plan.expressions, written_entry(plan, entry).text);
@@ -87,7 +114,7 @@ ProductRenaming::ProductRenaming(const Request& request, const JobEntries& at_cu
     : request_(request), analysis_(request.analysis) {
   const source::Location entry = place_of(analysis_, *at_cursor.begin());
   find_stem(entry);
-  require_compiled_mentions(analysis_, stem_, /*is_in_ruby=*/true);
+  require_compiled_mentions(analysis_, stem_);
 
   for (const JobEntry other : at_cursor) {
     if (place_of(analysis_, other) == entry &&

@@ -103,12 +103,16 @@ class Server {
       }
 
       const std::optional<Message> message = inbox_.take();
-      if (!message) {
-        finish_compilation();
-      } else if (message->is_notification("exit")) {
+      if (message && message->is_notification("exit")) {
         return state_ == State::ShutDown;
-      } else {
-        handle(*message);
+      }
+
+      try {
+        message ? handle(*message) : finish_compilation();
+      } catch (const ResponseError& error) {
+        fail(message, error);
+      } catch (const std::exception& error) {
+        fail(message, {ErrorCode::InternalError, error.what()});
       }
     }
   }
@@ -117,26 +121,21 @@ class Server {
   enum class State : std::uint8_t { New, Running, ShutDown };
 
   void handle(const Message& message) {
-    const auto fail = [&](const ResponseError& error) {
-      if (message.id) {
-        client_.refuse(*message.id, error);
-      } else {
-        client_.log_error(fmt::format("{}: {}", message.method, error.what()));
-      }
-    };
+    if (message.error) {
+      client_.refuse(*message.id, *message.error);
+    } else if (message.id) {
+      client_.respond(*message.id, answer(message));
+    } else if (state_ == State::Running) {
+      take_notice(message.method, message.params);
+    }
+  }
 
-    try {
-      if (message.error) {
-        fail(*message.error);
-      } else if (message.id) {
-        client_.respond(*message.id, answer(message));
-      } else if (state_ == State::Running) {
-        take_notice(message.method, message.params);
-      }
-    } catch (const ResponseError& error) {
-      fail(error);
-    } catch (const std::exception& error) {
-      fail({ErrorCode::InternalError, error.what()});
+  void fail(const std::optional<Message>& message, const ResponseError& error) const {
+    if (message && message->id) {
+      client_.refuse(*message->id, error);
+    } else {
+      client_.log_error(
+          fmt::format("{}: {}", message ? message->method : "findings", error.what()));
     }
   }
 
@@ -279,7 +278,7 @@ class Server {
     }
     if (const std::optional<fs::path> path = path_in(params)) {
       client_.documents[*path] = {uri, version_in(params), text};
-      update_projects({*path});
+      update_projects({*path}, Change::Edit);
     }
   }
 
@@ -302,7 +301,7 @@ class Server {
     open->second.apply(array_member(params, {"contentChanges"}));
     open->second.version = version_in(params);
 
-    workspace_.note_change(*path);
+    workspace_.note_change(*path, Change::Edit);
     if (workspace_.project_of(*path) == nullptr) {
       publisher_.clear_orphans();
     }
@@ -311,14 +310,14 @@ class Server {
   void close_document(const Json& params) {
     if (const std::optional<fs::path> path = path_in(params)) {
       client_.documents.erase(*path);
-      update_projects({*path});
+      update_projects({*path}, Change::Edit);
     }
   }
 
   // A compilation sees all that has changed on the disk, also in a client that watches no files.
   void save_document(const Json& params) {
     if (const std::optional<fs::path> path = path_in(params)) {
-      update_projects({*path});
+      update_projects({*path}, Change::OnDisk);
     }
   }
 
@@ -332,7 +331,7 @@ class Server {
     }
 
     if (!changed.empty()) {
-      update_projects(changed);
+      update_projects(changed, Change::OnDisk);
     }
   }
 
@@ -351,7 +350,7 @@ class Server {
   }
 
   // A folder that comes or goes may take a pwc.toml with it, and only the folder is reported.
-  void update_projects(const Paths& changed) {
+  void update_projects(const Paths& changed, Change change) {
     const auto may_change_roots = [](const fs::path& path) {
       return path.filename() == "pwc.toml" || !path.has_extension();
     };
@@ -364,7 +363,7 @@ class Server {
     }
 
     for (const fs::path& path : changed) {
-      workspace_.note_change(path);
+      workspace_.note_change(path, change);
     }
     publisher_.clear_orphans();
   }

@@ -41,13 +41,15 @@ void Workspace::update_projects() {
     if (roots.contains(project->first)) {
       ++project;
     } else {
-      note_change(project->first);
+      note_change(project->first, Change::Edit);
       project = projects_.erase(project);
     }
   }
   for (const std::filesystem::path& root : roots) {
     if (!projects_.contains(root)) {
-      projects_.emplace(root, Project{.root = root, .changed_at = ++change_count_});
+      ++change_count_;
+      projects_.emplace(
+          root, Project{.root = root, .changed_at = change_count_, .edited_at = change_count_});
     }
   }
 }
@@ -60,10 +62,15 @@ Project* Workspace::project_of(const std::filesystem::path& path) {
   return nearest;
 }
 
-void Workspace::note_change(const std::filesystem::path& path) {
+void Workspace::note_change(const std::filesystem::path& path, Change change) {
   for (auto& [root, project] : projects_) {
-    if (is_within(path, root) || is_within(root, path)) {
-      project.changed_at = ++change_count_;
+    if (!is_within(path, root) && !is_within(root, path)) {
+      continue;
+    }
+
+    project.changed_at = ++change_count_;
+    if (change == Change::Edit) {
+      project.edited_at = change_count_;
       compiler_.request_stop();
     }
   }
@@ -86,6 +93,8 @@ void Workspace::compile_next() {
       compiled_.changed_at = 0;
     } catch (const std::exception& error) {
       compiled_.failure = error.what();
+    } catch (...) {
+      compiled_.failure = "the compiler has failed on this project";
     }
     inbox_.add_end_of_compilation();
   });
@@ -104,14 +113,16 @@ Project* Workspace::finish_compilation() {
   compiler_ = {};
 
   const auto found = projects_.find(compiled_.root);
-  if (found == projects_.end() || compiled_.changed_at != found->second.changed_at) {
+  if (found == projects_.end() || compiled_.changed_at < found->second.edited_at) {
     return nullptr;
   }
 
   Project& project = found->second;
   std::swap(project.analysis, compiled_.analysis);
   project.failure = compiled_.failure;
-  project.changed_at = 0;
+  if (project.changed_at == compiled_.changed_at) {
+    project.changed_at = 0;
+  }
   return &project;
 }
 

@@ -34,8 +34,15 @@ struct Project {
   // The project was last changed at this count of the workspace's changes. It is 0 once compiled.
   std::uint64_t changed_at = 0;
 
+  // A compilation that began before this count is of buffers that have gone.
+  std::uint64_t edited_at = 0;
+
   bool is_current() const { return changed_at == 0; }
 };
+
+// Only an edit stops a compilation, or a program that keeps writing files would hold all findings
+// back.
+enum class Change : std::uint8_t { Edit, OnDisk };
 
 class Workspace {
  public:
@@ -56,8 +63,8 @@ class Workspace {
 
   bool has_project(const std::filesystem::path& root) const { return projects_.contains(root); }
 
-  // A file or a folder has changed, in its buffer or on the disk.
-  void note_change(const std::filesystem::path& path);
+  // The path is that of a file or a folder.
+  void note_change(const std::filesystem::path& path, Change change);
 
   // Unless a compilation is under way, this starts that of the project that changed last.
   void compile_next();
@@ -66,7 +73,8 @@ class Workspace {
   void compile_first(Project& project);
 
   // This must follow each end of a compilation that the inbox gives. The result is the project, if
-  // that is now current.
+  // it
+  // has new findings for the buffers as they are.
   Project* finish_compilation();
 
   // This takes a while for a large project, so it is done on another thread, once the findings are

@@ -95,7 +95,7 @@ void fuzz_xml(std::string_view input) {
 // What parses is evaluated as an instance, as a coordinator's property, and in a workflow.
 void fuzz_expression(std::string_view input) {
   oozie::el::ParsedExpressions expressions;
-  if (oozie::el::Parser(expressions, [](std::string_view) {}).parse(input).error) {
+  if (!oozie::el::Parser(expressions, [](std::string_view) {}).parse(input).errors.empty()) {
     return;
   }
 

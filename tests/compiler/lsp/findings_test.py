@@ -74,6 +74,14 @@ class Findings(EditingTest):
                 self.edit(name, PROJECT[name])
                 self.assertEqual(self.findings(), {})
 
+    def test_a_data_file_has_findings_of_its_own(self):
+        reader = "YAML.load_file('tables.yml').each { |it| sh { name it; commands 'true' } }"
+        self.start({"a.pbc": reader, "tables.yml": "- a\n"})
+
+        self.assertEqual(len(self.edit("tables.yml", "- a\n- [b\n")), 1)
+        self.assertEqual(self.edit("tables.yml", "- a\n- b\n"), [])
+        self.assertEqual(self.shown(self.ask("definition", "a.pbc", "tab|les")[0]), "tables.yml")
+
     def test_related_places_are_in_the_message_too_for_a_client_without_them(self):
         for capabilities in (CAPABLE, None):
             self.texts = {}

@@ -54,6 +54,8 @@ next runs:
             ("count/coordinator.xml", "fol|der<", f"folder = {logs}"),
             ("count/coordinator.xml", "freq|uency", "next runs:\n  count@1"),
             ("count/job.properties", "ap|ps=", "apps = hdfs://cluster/apps"),
+            ("count/job.properties", "}/co|unt", "application.path = hdfs://cluster/apps/count"),
+            ("datasets.xml", "${YE|AR}", f"= {logs}"),
         ]:
             with self.subTest(piece):
                 self.assertIn(expected, self.hover(name, piece))
@@ -89,6 +91,7 @@ next runs:
                 "jdbc:mysql://db/x?password=url5ecret\ndb_password=hunter22\nmode=-p${db_password}",
             ),
             "lost.properties": "oozie.wf.application.path=gone\npassword=l0st-one\nboth=a-${password}\n",
+            "db.yml": "login:\n  user: etl\n  password: fromY4ml\n",
             "a.pbc": """\
 password = 'opens3same'
 copy = "-#{password}-"
@@ -97,6 +100,7 @@ again = turned
 from_settings = ENV['API_TOKEN']
 table = { 'secret' => 'inHash99' }
 found = table['secret']
+read = YAML.load_file('db.yml')['login'].values.last
 sh { name 'a'; commands "mysql --password=typed1in #{found}" }
 """,
         }
@@ -111,5 +115,6 @@ sh { name 'a'; commands "mysql --password=typed1in #{found}" }
 
         self.assertIn("copy = -***-", shown)
         self.assertNotRegex(
-            shown, "tok3n|url5ecret|hunter22|l0st-one|opens3same|emas3snepo|inHash99|typed1in"
+            shown,
+            "tok3n|url5ecret|hunter22|l0st-one|opens3same|emas3snepo|inHash99|typed1in|fromY4ml",
         )

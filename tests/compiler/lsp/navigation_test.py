@@ -127,6 +127,33 @@ class Navigation(EditingTest):
             ],
         )
 
+    def test_a_sub_workflow_gets_variables_from_its_caller(self):
+        caller = """\
+<workflow-app xmlns="uri:oozie:workflow:0.5" name="caller">
+  <start to="call"/>
+  <action name="call">
+    <sub-workflow>
+      <app-path>${apps}/count/inner.xml</app-path>
+      <propagate-configuration/>
+      <configuration><property><name>mode</name><value>${folder}</value></property></configuration>
+    </sub-workflow>
+    <ok to="end"/><error to="end"/>
+  </action>
+  <end name="end"/>
+</workflow-app>
+"""
+        inner = PROJECT["count/workflow.xml"]
+        self.start({**PROJECT, "count/workflow.xml": caller, "count/inner.xml": inner})
+
+        self.check(
+            "definition",
+            [
+                ("count/workflow.xml", "/in|ner.xml", "count/inner.xml"),
+                ("count/inner.xml", "${mo|de}", "count/workflow.xml: mode"),
+                ("count/inner.xml", "${fol|der}", "count/coordinator.xml: folder"),
+            ],
+        )
+
     def test_datasets_events_nodes_and_paths(self):
         self.start()
         own, flow = "count/coordinator.xml", "count/workflow.xml"

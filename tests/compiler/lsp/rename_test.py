@@ -74,6 +74,10 @@ class Rename(EditingTest):
         self.send("a.pbc", 'sh { require ["sales_#{_date_}"')
         self.assert_refused(*sales, "x", "a.pbc:1 has an error")
 
+        self.send("a.pbc", "")
+        self.send("macros.rb", "raise 'no'")
+        self.assert_refused(*sales, "x", "macros.rb:1 has an error")
+
     def test_a_dataset_changes_its_name_and_never_its_path(self):
         self.start()
         cursor = ("count/coordinator.xml", '"lo|gs"')
@@ -90,6 +94,10 @@ class Rename(EditingTest):
         second = PROJECT["datasets.xml"].removeprefix("<datasets>")
         self.replace("datasets.xml", "</datasets>", second)
         self.assert_refused("datasets.xml", '"cli|cks"', "logs", "a dataset `logs` already")
+
+        self.replace("count/coordinator.xml", "</action>", "</action")
+        self.assert_refused("datasets.xml", '"cli|cks"', "views", "meant at count/coordinator.xml")
+        self.replace("count/coordinator.xml", "</action", "</action>")
 
         self.replace("count/coordinator.xml", '"clicks"', '"${which}"')
         self.replace("count/job.properties", "queue=", "which=clicks\nqueue=")

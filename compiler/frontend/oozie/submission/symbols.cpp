@@ -16,8 +16,10 @@ void record_variables(source::Location place, const Configuration& configuration
   scope.variables.reserve(configuration.settings().size());
 
   for (const auto& [name, setting] : configuration.settings()) {
+    // A value that is unknown may still have parts that are known.
+    const bool has_value = setting.is_known || setting.value != ir::Text();
     scope.variables.push_back(
-        {name, setting.written, setting.is_known ? std::optional(setting.value) : std::nullopt});
+        {name, setting.written, has_value ? std::optional(setting.value) : std::nullopt});
   }
   context.symbols->add_scope(std::move(scope));
 }

@@ -98,7 +98,7 @@ std::vector<plan::Property> take_arguments(Configuration& child, ir::Text& name_
   for (const auto& [name, setting] : child.settings()) {
     if (!setting.value.is_constant()) {
       child.set(name, {passed_by_name(name, setting.value, arguments, program), setting.location,
-                       setting.is_known});
+                       setting.is_known, setting.written});
     }
   }
 
