@@ -106,7 +106,8 @@ class Completer {
     for (const auto& [text, word] : words_) {
       words.push_back(&word);
     }
-    std::stable_partition(words.begin(), words.end(), [&](const ir::Word* word) { return word->text.starts_with(typed_); });
+    std::stable_partition(words.begin(), words.end(),
+                          [&](const ir::Word* word) { return word->text.starts_with(typed_); });
 
     Json items = Json::array();
     for (std::size_t index = 0; index < std::min(words.size(), most_completions); ++index) {

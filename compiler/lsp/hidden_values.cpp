@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <absl/strings/str_replace.h>
+#include <absl/strings/str_split.h>
 
 #include "compiler/ir/without_holes.h"
 #include "compiler/secrets/commands.h"
@@ -35,8 +36,12 @@ HiddenValues::HiddenValues(Analysis& analysis, const CompiledUnit& unit)
   }
   for (const ir::Symbols::Scope& scope : unit.symbols->scopes()) {
     for (const auto& [name, place, value] : scope.variables) {
-      if (value && value->is_constant() && names_.is_secret(name, *value->constant())) {
-        add(*value->constant());
+      const std::string* text = value ? value->constant() : nullptr;
+      const std::string_view written = place.has_place() ? analysis.files().text(place) : "";
+
+      if (text != nullptr && !holds_secret(*text) &&
+          (names_.is_secret(name, *text) || fills_in_secret(written, *value))) {
+        add(*text);
       }
     }
   }
@@ -72,12 +77,34 @@ void HiddenValues::add_derived_values(const ir::Symbols& symbols, const source::
 
       for (const ir::Symbols::Value& value : own) {
         const std::string& text = ir::without_holes(value.text);
-        if (!holds_secret(text) && (reads_secret || names_.is_secret(files.text(place), text))) {
+        if (!holds_secret(text) &&
+            (reads_secret || fills_in_secret(files.text(place), value.text))) {
           add(text);
         }
       }
     }
   }
+}
+
+// A secret's name that is in the source and not in the value has given way to the secret. A plan
+// would have a call there.
+bool HiddenValues::fills_in_secret(std::string_view written, const ir::Text& value) const {
+  const std::string& text = ir::without_holes(value);
+  const auto is_call = [](const ir::Text::Hole& hole) {
+    return std::holds_alternative<plan::Call>(hole.piece);
+  };
+  if (std::ranges::any_of(value.holes(), is_call)) {
+    return false;
+  }
+
+  // A path is taken for the place of a secret, but here it may hold one.
+  const std::string sample = absl::StrReplaceAll(text, {{"/", "-"}});
+  const std::vector<std::string> words = absl::StrSplit(
+      std::string(written), absl::ByAnyChar("${}@%<>#[]()'\" \t\n,=/:;"), absl::SkipEmpty());
+
+  return std::ranges::any_of(words, [&](const std::string& word) {
+    return text.find(word) == std::string::npos && names_.is_secret(word, sample);
+  });
 }
 
 void HiddenValues::add(std::string_view secret) {

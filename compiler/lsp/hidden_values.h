@@ -22,6 +22,7 @@ class HiddenValues {
  private:
   void add_secrets_of(const source::File& file);
   void add_derived_values(const ir::Symbols& symbols, const source::Files& files);
+  bool fills_in_secret(std::string_view written, const ir::Text& value) const;
   void add(std::string_view secret);
   bool holds_secret(std::string_view value) const;
 

@@ -100,6 +100,20 @@ source::Location key_of(Analysis& analysis, const ir::Symbols::Variable& variabl
   return variable.place;
 }
 
+// Maven fills in its properties before any job has variables. The nearest pom that sets one counts.
+Places settings_in_poms(Analysis& analysis, const ir::Name& property) {
+  std::filesystem::path folder = analysis.files()[property.place.file].path;
+  Places places;
+
+  while (places.empty() && folder.has_relative_path()) {
+    folder = folder.parent_path();
+    if (analysis.files().file_system()->is_file(folder / "pom.xml")) {
+      add_definitions_in(analysis, analysis.load(folder / "pom.xml").id, property, places);
+    }
+  }
+  return places;
+}
+
 Places settings_of(Analysis& analysis, const ir::Name& property) {
   const FileId file = property.place.file;
   Places places;
@@ -124,7 +138,7 @@ Places settings_of(Analysis& analysis, const ir::Name& property) {
     places.erase(source::Location());
     add_definitions_in(analysis, file, property, places);
   }
-  return places;
+  return places.empty() ? settings_in_poms(analysis, property) : places;
 }
 
 std::vector<FileId> files_that_may_use(Analysis& analysis, const ir::Name& name,

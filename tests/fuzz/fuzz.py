@@ -100,12 +100,15 @@ def lsp_seeds() -> Iterator[bytes]:
             lines = text.decode(errors="replace").splitlines() or [""]
             line = number % len(lines)
             here = {"line": line, "character": len(lines[line]) // 2}
-            document = {"uri": f"file:///project/a.{suffix}", "version": 1}
-            place = {"textDocument": document, "range": {"start": here, "end": here}}
+            document: dict[str, object] = {"uri": f"file:///project/a.{suffix}", "version": 1}
+            place: dict[str, object] = {
+                "textDocument": document,
+                "range": {"start": here, "end": here},
+            }
 
-            opened = {"textDocument": {**document, "text": "\n".join(lines)}}
-            asked = {**place, "position": here, "newName": "new"}
-            changed = {**place, "contentChanges": [{"range": place["range"], "text": "${"}]}
+            opened = {"textDocument": document | {"text": "\n".join(lines)}}
+            asked = place | {"position": here, "newName": "new"}
+            changed = place | {"contentChanges": [{"range": place["range"], "text": "${"}]}
             feature = f"textDocument/{features[number % len(features)]}"
             messages = [
                 {"method": "textDocument/didOpen", "params": opened},

@@ -115,6 +115,12 @@ std::vector<ExpressionToken> tokens_of(std::string_view expression) {
   return tokens;
 }
 
+bool is_dotted(std::string_view text) {
+  return text.find('.') != std::string_view::npos && std::ranges::all_of(text, [](char byte) {
+           return is_identifier_byte(byte) || byte == '.' || byte == '-';
+         });
+}
+
 void add_name(const source::File& file, ir::Name::Kind kind, std::string_view text,
               ir::Outline& outline) {
   ir::Name& name =
@@ -139,8 +145,9 @@ void add_names(const source::File& file, const WrittenText& written, ir::Outline
   }
 
   for (const std::string_view expression : expressions_in(written.text)) {
-    // A properties file may hold an expression for a later step to evaluate.
-    if (!written.phase && expression.find('(') == std::string_view::npos) {
+    // A properties file may hold an expression for a later step to evaluate, and an application a
+    // dotted name for Maven to fill in.
+    if (written.phase ? is_dotted(expression) : expression.find('(') == std::string_view::npos) {
       add_name(file, ir::Name::Kind::Property, expression, outline);
       continue;
     }

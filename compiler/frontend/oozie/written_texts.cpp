@@ -95,11 +95,23 @@ void name_content(std::string_view root, const xml::SketchedElement& element,
   }
 }
 
+void add_maven_properties(const xml::Sketch& pom, WrittenTexts& found) {
+  for (const xml::SketchedElement& element : pom.elements) {
+    if (element.name_above(1) == "properties") {
+      found.texts.push_back(
+          {.text = element.name, .kind = NameKind::Property, .definition = element.whole});
+    }
+  }
+}
+
 WrittenTexts texts_of_xml(std::string_view text) {
   xml::Sketch sketch = xml::sketch(text);
   WrittenTexts found{.verbatim = std::move(sketch.markup)};
 
   const std::string_view root = sketch.elements.empty() ? "" : sketch.elements.front().name;
+  if (root == "project") {
+    add_maven_properties(sketch, found);
+  }
   if (!root.ends_with("-app") && !is_one_of(root, {"datasets", "configuration"})) {
     return found;
   }

@@ -145,6 +145,15 @@ PROJECT = {
 }
 
 
+def pom(properties):
+    """Maven fills these in all over the project."""
+    resource = "<resource><directory>.</directory><filtering>true</filtering></resource>"
+    build = f"<build><resources>{resource}</resources></build>"
+    return (
+        f"<project><artifactId>a</artifactId><properties>{properties}</properties>{build}</project>"
+    )
+
+
 def units(text):
     return len(text.encode("utf-16-le")) // 2
 

@@ -2,7 +2,7 @@
 
 import re
 
-from editing import CAPABLE, PROJECT, SETTINGS, EditingTest, job, position_at
+from editing import CAPABLE, PROJECT, SETTINGS, EditingTest, job, pom, position_at
 
 
 class Hover(EditingTest):
@@ -90,7 +90,8 @@ next runs:
                 "count_queue",
                 "jdbc:mysql://db/x?password=url5ecret\ndb_password=hunter22\nmode=-p${db_password}",
             ),
-            "lost.properties": "oozie.wf.application.path=gone\npassword=l0st-one\nboth=a-${password}\n",
+            "lost.properties": "oozie.wf.application.path=gone\npassword=l0st-one\nboth=a-${password}\nbuilt=/a/${db.password}/b\n",
+            "pom.xml": pom("<db.password>mav3nWord</db.password>"),
             "db.yml": "login:\n  user: etl\n  password: fromY4ml\n",
             "a.pbc": """\
 password = 'opens3same'
@@ -116,5 +117,5 @@ sh { name 'a'; commands "mysql --password=typed1in #{found}" }
         self.assertIn("copy = -***-", shown)
         self.assertNotRegex(
             shown,
-            "tok3n|url5ecret|hunter22|l0st-one|opens3same|emas3snepo|inHash99|typed1in|fromY4ml",
+            "tok3n|url5ecret|hunter22|l0st-one|opens3same|emas3snepo|inHash99|typed1in|fromY4ml|mav3n",
         )

@@ -1,6 +1,6 @@
 """Definitions and references, within each language and across them."""
 
-from editing import PROJECT, EditingTest, job
+from editing import PROJECT, EditingTest, job, pom
 
 MADE = 'collect/coordinator.xml: <data-out name="made" dataset="logs">'
 READ = 'count/coordinator.xml: <data-in name="read" dataset="logs">'
@@ -106,6 +106,13 @@ class Navigation(EditingTest):
                 (flow, "${qu|eue}", "count/job.properties: queue"),
             ],
         )
+
+    def test_mavens_properties(self):
+        self.start({**PROJECT, "pom.xml": pom("<app.version>2</app.version>")})
+
+        self.assertEqual(self.replace("count/workflow.xml", "${mode}", "${app.version}"), [])
+        self.check("definition", [("count/workflow.xml", "app.ver|sion", "pom.xml: app.version")])
+        self.references([("pom.xml", "<app.ver|sion", "count/workflow.xml: app.version")])
 
     def test_a_bundle_sets_the_variables_of_its_coordinators(self):
         bundle = """\
