@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "compiler/dependencies/pattern_fits.h"
+#include "runtime/plan/direct_start.h"
 #include "runtime/plan/evaluate.h"
 
 namespace pwc::lower {
@@ -30,7 +31,9 @@ std::optional<std::int64_t> common_value(const plan::Plan& plan, const plan::Job
   const bool are_alike = std::ranges::all_of(fits, &dependencies::PatternFit::takes_every_run);
   const std::size_t wanted = are_alike ? 1 : max_runs;
 
-  const plan::Schedule& schedule = plan.schedules[job.schedule];
+  // A job with no schedule has the same id whenever it is asked for.
+  const plan::Schedule once = plan::once_on(plan.dates.first, plan.zone);
+  const plan::Schedule& schedule = plan.has_schedule(job) ? plan.schedules[job.schedule] : once;
   const time::DateRange life = plan::extent(schedule, plan.zone);
   const time::Day last = std::min(life.last, life.first + max_days);
 
@@ -71,7 +74,8 @@ RunSettings lower_run_settings(const plan::Plan& plan, const plan::Job& job) {
   };
 
   settings.time_limit = seconds_in(plan.time_limits, {"a time limit", "time_limits"});
-  settings.deadline = seconds_in(plan.deadlines, {"a deadline", "deadlines"});
+  settings.deadline =
+      plan.has_schedule(job) ? seconds_in(plan.deadlines, {"a deadline", "deadlines"}) : 0;
   settings.wait_limit = seconds_in(plan.wait_limits, {"a wait limit", "wait_limits"});
 
   for (std::size_t position = 0; position < plan.pools.size(); ++position) {
