@@ -142,8 +142,7 @@ std::vector<CodeAction> actions_for(const Request& request) {
 bool wants_fixes(const Json& params) {
   const Json& only = member(params, {"context", "only"});
   return !only.is_array() || only.empty() ||
-         std::any_of(only.begin(), only.end(),
-                     [](const Json& kind) { return kind == "quickfix" || kind == ""; });
+         std::any_of(only.begin(), only.end(), [](const Json& kind) { return kind == "quickfix"; });
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+from unittest import mock
 
 from editing import CAPABLE, PROJECT, PWC, SETTINGS, EditingTest, job, position_at, text_in
 
@@ -219,11 +220,17 @@ class Findings(EditingTest):
 
     def test_an_edit_overtakes_a_long_compilation(self):
         self.start({})
-        self.send("a.pbc", "loop { }\n")
-        self.client.send_request("textDocument/hover", self.place("a.pbc", "|loop"))
-        self.client.notify("$/cancelRequest", {"id": 2})
 
-        self.assertEqual(self.edit("a.pbc", ORPHAN), UNRESOLVED)
+        # All is written at once, so that no pause of this process lets the loop reach its limit.
+        with mock.patch.object(self.client, "write") as held:
+            self.send("a.pbc", "loop { }\n")
+            self.client.send_request("textDocument/hover", self.place("a.pbc", "|loop"))
+            self.client.notify("$/cancelRequest", {"id": 2})
+            self.send("a.pbc", ORPHAN)
+        self.client.write(b"".join(it.args[0] for it in held.call_args_list))
+
+        self.client.wait_for_findings(self.uri("a.pbc"))
+        self.assertEqual(self.findings(), {"a.pbc": UNRESOLVED})
         (answer,) = (it for it in self.client.received if it.get("id") == 2)
         self.assertEqual(answer["error"]["code"], -32800)
         self.assertEqual(self.published_since(0), ["a.pbc"])

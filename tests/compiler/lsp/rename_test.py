@@ -9,8 +9,9 @@ class Rename(EditingTest):
         return self.ask("rename", name, piece, newName=new_name)
 
     def assert_refused(self, name, piece, new_name, reason):
-        with self.subTest(reason), self.assertRaisesRegex(Refused, reason) as refusal:
-            self.rename(name, piece, new_name)
+        with self.subTest(reason):
+            with self.assertRaisesRegex(Refused, reason) as refusal:
+                self.rename(name, piece, new_name)
             self.assertEqual(refusal.exception.code, -32803)
 
     def test_a_product_is_renamed_however_each_job_writes_its_date(self):
