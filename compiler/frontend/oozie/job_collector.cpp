@@ -8,15 +8,19 @@
 namespace pwc::frontend::oozie {
 namespace {
 
-std::optional<std::filesystem::path> properties_beside(std::filesystem::path application,
-                                                       const source::FileSystem& file_system) {
-  for (const std::filesystem::path& file : {application.parent_path() / "job.properties",
-                                            application.replace_extension(".properties")}) {
-    if (file_system.is_file(file)) {
-      return file;
-    }
+// Properties of the application's own name are not its own if they start another.
+std::optional<std::filesystem::path> properties_beside(const std::filesystem::path& application,
+                                                       const Context& context) {
+  const std::filesystem::path usual = application.parent_path() / "job.properties";
+  if (context.file_system().is_file(usual)) {
+    return usual;
   }
-  return std::nullopt;
+
+  const std::filesystem::path own =
+      std::filesystem::path(application).replace_extension(".properties");
+  const bool fits = context.file_system().is_file(own) &&
+                    !names_application(context.files[context.files.load(own)].text);
+  return fits ? std::optional(own) : std::nullopt;
 }
 
 }  // namespace
@@ -61,8 +65,7 @@ void JobCollector::start_the_rest(const ApplicationKind& kind, const DocumentLoa
 
     current_file_ = &file;
     const xml::Element* application = loader_.application(file);
-    const std::optional<std::filesystem::path> beside =
-        properties_beside(file, loader_.context.file_system());
+    const std::optional<std::filesystem::path> beside = properties_beside(file, loader_.context);
     loader_.has_lost_starts |= application == nullptr && &kind == &bundle_kind;
 
     if (application == nullptr) {

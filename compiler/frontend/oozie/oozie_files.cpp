@@ -20,22 +20,6 @@ std::string ascii_start(const std::filesystem::path& file, const source::Files& 
   return bytes;
 }
 
-bool names_application(std::string_view text) {
-  if (text.find(".application.path") == std::string_view::npos) {
-    return false;
-  }
-
-  // Stray characters around the key are for the lints to point out.
-  const auto has_path_key = [](const PropertyLine& line) {
-    return std::ranges::any_of(application_kinds, [&](const ApplicationKind* kind) {
-      return line.key.starts_with(kind->path_property) || line.key.ends_with(kind->path_property);
-    });
-  };
-
-  const PropertiesFile file = parse_properties(text, {});
-  return file.first_excess || std::ranges::any_of(file.lines, has_path_key);
-}
-
 bool sets_application_path(std::string_view configuration) {
   return configuration.find(".application.path") != std::string_view::npos &&
          std::ranges::any_of(xml::property_names(configuration), [](std::string_view name) {
@@ -116,6 +100,22 @@ const std::filesystem::path* OozieFiles::first() const {
     }
   }
   return nullptr;
+}
+
+bool names_application(std::string_view text) {
+  if (text.find(".application.path") == std::string_view::npos) {
+    return false;
+  }
+
+  // Stray characters around the key are for the lints to point out.
+  const auto has_path_key = [](const PropertyLine& line) {
+    return std::ranges::any_of(application_kinds, [&](const ApplicationKind* kind) {
+      return line.key.starts_with(kind->path_property) || line.key.ends_with(kind->path_property);
+    });
+  };
+
+  const PropertiesFile file = parse_properties(text, {});
+  return file.first_excess || std::ranges::any_of(file.lines, has_path_key);
 }
 
 bool may_be_oozies(const std::filesystem::path& file) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string_view>
 #include <vector>
 
 #include "compiler/frontend/context.h"
@@ -26,6 +27,9 @@ struct OozieFiles {
   // The result is null when all the lists are empty.
   const std::filesystem::path* first() const;
 };
+
+// The text is that of a file of properties.
+bool names_application(std::string_view text);
 
 // The name of such a file ends in `.xml` or `.properties`.
 bool may_be_oozies(const std::filesystem::path& file);
