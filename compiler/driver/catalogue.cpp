@@ -55,6 +55,7 @@ constexpr std::array declared_rules{
     &rules::misleading_interval,
     &rules::misleading_folder,
     &rules::ignored_setting,
+    &rules::swallowed_code,
     &rules::no_commands,
     &rules::unset_variable,
     &rules::unset_value,

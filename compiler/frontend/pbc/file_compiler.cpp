@@ -117,7 +117,7 @@ bool FileCompiler::find_variants(std::vector<Variants>& by_time) {
 
   for (const diagnostics::Diagnostic& mistake : tree_.mistakes) {
     report(mistake);
-    recovers_ = true;
+    recovers_ |= mistake.severity == diagnostics::Severity::Error;
   }
   if (recovers_) {
     session_.context.program.mark_incomplete({});

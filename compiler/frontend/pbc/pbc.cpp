@@ -98,16 +98,18 @@ class UnitCompiler {
   void add_jobs(const project::Input& input, Session& session) {
     const Context& context = session.context;
     const source::FileId file = context.files.load(input.path);
+    const auto size = static_cast<std::uint32_t>(context.files[file].text.size());
+    const ast::Node whole{{file, 0, size}, ast::Broken{}};
+
     if (!check_usable_as_code(context.files, file, context.diagnostics)) {
-      context.program.mark_incomplete();
+      context.program.mark_incomplete(size > 0 ? jobs_in(&whole, context.files)
+                                               : ir::MissingJobs::any());
       return;
     }
 
     const std::optional<Calendar> written = calendar_of(input, file, context);
-    const Code code = code_of(context.files[file].text, file);
-    Parsed parsed = parse(code, AfterMistake::GoOn);
+    Parsed parsed = parse(code_of(context.files[file].text, file), AfterMistake::GoOn);
     if (auto* mistake = std::get_if<diagnostics::Diagnostic>(&parsed)) {
-      const ast::Node whole{code.segments.front().origin, ast::Broken{}};
       context.diagnostics.add(std::move(*mistake));
       context.program.mark_incomplete(jobs_in(&whole, context.files));
       return;

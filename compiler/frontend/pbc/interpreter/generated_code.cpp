@@ -103,7 +103,11 @@ const ast::Tree& accept_tree(Machine& machine, const Parsed& parsed) {
   const ast::Tree& tree = *std::get<std::unique_ptr<ast::Tree>>(parsed);
   for (const diagnostics::Diagnostic& mistake : tree.mistakes) {
     machine.spend(steps_to_start_parsing);
-    report_and_go_on(machine, with_callers(machine, mistake));
+    if (mistake.severity == diagnostics::Severity::Error) {
+      report_and_go_on(machine, with_callers(machine, mistake));
+    } else {
+      machine.findings.push_back(with_callers(machine, mistake));
+    }
   }
   return tree;
 }

@@ -42,6 +42,10 @@ inline constexpr Rule misleading_folder{
 inline constexpr Rule ignored_setting{"ignored-setting", Severity::Warning,
                                       "A setting of a PBC job or hook has no effect."};
 
+inline constexpr Rule swallowed_code{
+    "swallowed-code", Severity::Warning,
+    "A heredoc or a string of a PBC file seems to lack its end, and takes in the code after it."};
+
 inline constexpr Rule no_commands{"no-commands", Severity::Warning,
                                   "A PBC job has nothing to run."};
 

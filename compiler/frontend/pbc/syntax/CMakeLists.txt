@@ -34,6 +34,6 @@ pwc_library(pwc_pbc_syntax
     scopes.cpp
     sketch.cpp
     unexpected.cpp
-  USES pwc_diagnostics pwc_source pwc_support static::utf8proc)
+  USES pwc_diagnostics pwc_pbc_rules pwc_source pwc_support static::utf8proc)
 
 target_link_libraries(pwc_pbc_syntax PRIVATE pwc_pbc_grammar)

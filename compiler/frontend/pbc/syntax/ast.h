@@ -347,7 +347,7 @@ struct Tree {
   std::deque<Node> nodes;
   std::deque<Function> functions;
 
-  // Only a parse that recovers from syntax errors gives a tree that has some.
+  // These are warnings, unless the parse has gone on after syntax errors.
   std::vector<diagnostics::Diagnostic> mistakes;
 };
 

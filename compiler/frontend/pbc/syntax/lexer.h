@@ -181,6 +181,7 @@ class Lexer {
   void end_literal(std::size_t first, Place closer);
   Place read_closed(Place opener, Quoting& quoting);
   [[noreturn]] void fail_unclosed_literal(Place opener, const Quoting& quoting) const;
+  void note_overrun(Place opener, std::string_view kind, Place reached, std::string help);
   bool read_content(Quoting& quoting);
   void read_plain_run(const Quoting& quoting);
   void read_backslash(const Quoting& quoting);

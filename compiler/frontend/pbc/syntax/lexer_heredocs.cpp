@@ -118,7 +118,8 @@ void Lexer::read_heredoc(Place opener, std::string_view name, char style, Quotin
     if (!has_met_opener && content.find(cursor_.text(opener)) != std::string_view::npos) {
       has_met_opener = true;
       if (Layout(code_.text).is_unterminated(opener.begin)) {
-        fail_unclosed_heredoc(opener, name, almost);
+        note_overrun(opener, "heredoc", cursor_.ahead(line.size()),
+                     fmt::format("end it with a line that is just `{}`", name));
       }
     }
 

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "compiler/frontend/pbc/rules/rules.h"
 #include "compiler/frontend/pbc/syntax/characters.h"
 #include "compiler/frontend/pbc/syntax/escapes.h"
 #include "compiler/frontend/pbc/syntax/lexer.h"
@@ -206,11 +207,16 @@ Place Lexer::read_closed(Place opener, Quoting& quoting) {
     fail_unclosed_literal(opener, quoting);
   }
 
-  // The quote opens a string on a later line, which would pass for a division or a comment.
-  if (is_one_of(cursor_.peek(1), "/-#") && is_one_of(quoting.close, "'\"") &&
-      (cursor_.peek(1) != '#' || cursor_.peek(2) == '{') &&
+  // The quote opens a string on a later line. The rest of that passes for a comment, or for an
+  // operation that no String has.
+  const bool hides_rest = cursor_.peek(1) == '#' && cursor_.peek(2) == '{';
+  if ((hides_rest || is_one_of(cursor_.peek(1), "/-")) && is_one_of(quoting.close, "'\"") &&
       cursor_.text(cursor_.since(opener.begin)).find('\n') != std::string_view::npos) {
-    fail_unclosed_literal(opener, quoting);
+    if (!hides_rest) {
+      fail_unclosed_literal(opener, quoting);
+    }
+    note_overrun(opener, "string", cursor_.ahead(1),
+                 "close it on its own line, or put a space before the comment");
   }
   return cursor_.take(1);
 }
@@ -225,6 +231,16 @@ void Lexer::fail_unclosed_literal(Place opener, const Quoting& quoting) const {
       syntax_error(code_, opener, fmt::format("this {} is never closed", kind));
   error.label(fmt::format("needs a matching `{}`", quoting.close));
   throw Mistake{std::move(error)};
+}
+
+void Lexer::note_overrun(Place opener, std::string_view kind, Place reached, std::string help) {
+  const diagnostics::Rule& rule = diagnostics::rules::swallowed_code;
+
+  diagnostics::Diagnostic warning{&rule, rule.severity,
+                                  fmt::format("this {} seems to lack its end", kind),
+                                  code_.origin(opener.begin, opener.end)};
+  warning.note(code_.origin(reached.begin, reached.end), "it takes in all the code up to here");
+  out_.overruns.push_back(std::move(warning.help(std::move(help))));
 }
 
 // Reading stops at the closer, or at the end of a word. The result is false at the end of the code.

@@ -113,7 +113,10 @@ class StopAtFirstError final : public antlr4::ANTLRErrorStrategy {
 // An attempt gives the tree, or else the first failure.
 class Attempt {
  public:
-  explicit Attempt(const Code& code) : code_(code), tokens_(lex(code)) {
+  // In code that has another mistake, a literal that seems to run on is taken to be one too.
+  enum class Overruns : std::uint8_t { Warn, Fail };
+
+  Attempt(const Code& code, Overruns overruns) : code_(code), tokens_(lex(code)) {
     // After any other mistake, the parser may find an earlier one.
     if (tokens_.mistake && tokens_.mistake->diagnostic.rule == &diagnostics::rules::limit) {
       failure_ = {*tokens_.mistake};
@@ -122,6 +125,12 @@ class Attempt {
 
     try {
       build_tree();
+      if (overruns == Overruns::Fail && !tokens_.overruns.empty()) {
+        tree_.reset();
+        failure_ = {{tokens_.overruns.front()}};
+        failure_.mistake.diagnostic.rule = &diagnostics::rules::syntax;
+        failure_.mistake.diagnostic.severity = diagnostics::Severity::Error;
+      }
     } catch (const Unexpected& unexpected) {
       failure_ = unexpected.token->type == Pbc::MISTAKE
                      ? Failure{*tokens_.mistake}
@@ -163,6 +172,7 @@ class Attempt {
     }
 
     builder.finish();
+    tree->mistakes = tokens_.overruns;
     tree_ = std::move(tree);
   }
 
@@ -190,7 +200,8 @@ class RecoveringParser {
       }
 
       mend(std::move(*repair), failed);
-      if (std::unique_ptr<ast::Tree> tree = later.emplace(code_).take_tree()) {
+      if (std::unique_ptr<ast::Tree> tree =
+              later.emplace(code_, Attempt::Overruns::Fail).take_tree()) {
         return finish(std::move(tree));
       }
     }
@@ -264,7 +275,7 @@ class RecoveringParser {
 
 Parsed parse(const Code& code, AfterMistake after) {
   try {
-    syntax::Attempt attempt(code);
+    syntax::Attempt attempt(code, syntax::Attempt::Overruns::Warn);
     if (std::unique_ptr<ast::Tree> tree = attempt.take_tree()) {
       return tree;
     }
@@ -272,8 +283,8 @@ Parsed parse(const Code& code, AfterMistake after) {
       return syntax::RecoveringParser(code).parse(attempt);
     }
 
-    std::optional<syntax::Repair> repair = attempt.repair();
-    return repair ? std::move(repair->mistake) : attempt.error();
+    const std::optional<syntax::Repair> repair = attempt.repair();
+    return repair ? repair->mistake : attempt.error();
   } catch (const BareHole& hole) {
     return hole;
   }

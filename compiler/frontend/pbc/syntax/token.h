@@ -98,6 +98,9 @@ struct Tokens {
   std::vector<Scope> scopes;
 
   std::optional<Mistake> mistake;
+
+  // These warn of literals that Ruby takes, but that seem to have run on into other code.
+  std::vector<diagnostics::Diagnostic> overruns;
 };
 
 }  // namespace pwc::frontend::pbc::syntax

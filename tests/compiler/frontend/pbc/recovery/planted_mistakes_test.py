@@ -119,6 +119,11 @@ class File:
         for _ in range(rng.randint(2, 5)):
             self.lines += ["", *rng.choice([self.job, self.job, self.group, self.loop])()]
 
+        # Ruby may take a literal that runs on, and pwc does too unless the file has a syntax error.
+        marked = [line for line in self.lines if line.endswith(MARK)]
+        if any("<<" in line or line.count('"') % 2 for line in marked):
+            self.lines += ["", "last = = 1†"]
+
     def is_unlucky(self):
         return self.rng.random() < self.chance
 

@@ -64,6 +64,14 @@ TEST(Recovery, KeepsWhatParses) {
   }());
 }
 
+TEST(Recovery, OnlyWarnsOfAnOverrunInCodeThatRubyTakes) {
+  const std::string text = "a = <<-SQL\n  one\nb = <<-SQL\n  two\nSQL\n";
+
+  EXPECT_EQ(recovered(text)->mistakes.at(0).rule->name, "swallowed-code");
+  EXPECT_EQ(recovered("1 2\n" + text)->mistakes.at(1).rule->name, "syntax");
+  EXPECT_EQ(recovered(text + "1 2\n")->mistakes.at(0).rule->name, "syntax");
+}
+
 TEST(Recovery, TakesAHeredocThatOnlyMentionsItsOpener) {
   EXPECT_EQ(lines_of_mistakes("sh {\n  commands <<-EOS\n  cat <<-EOS\n  text\n  EOS\n}\n"), "");
 }
