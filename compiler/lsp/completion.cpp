@@ -12,6 +12,7 @@
 
 #include "compiler/driver/outline.h"
 #include "compiler/lsp/features.h"
+#include "compiler/lsp/hidden_values.h"
 #include "compiler/lsp/names.h"
 #include "runtime/plan/describe.h"
 #include "runtime/support/text.h"
@@ -119,8 +120,13 @@ class Completer {
  private:
   using Kind = ir::Name::Kind;
 
+  bool holds_credentials(const ir::Word& word) const {
+    return word.text.find("://") != std::string::npos &&
+           without_credentials(analysis_, word.text) != word.text;
+  }
+
   void add(const ir::Word& word) {
-    if (fits_typed(word.text, typed_)) {
+    if (fits_typed(word.text, typed_) && !holds_credentials(word)) {
       words_.try_emplace(word.text, word);
     }
   }

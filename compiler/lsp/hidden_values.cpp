@@ -7,6 +7,7 @@
 #include <absl/strings/str_split.h>
 
 #include "compiler/ir/without_holes.h"
+#include "compiler/secrets/addresses.h"
 #include "compiler/secrets/commands.h"
 #include "compiler/secrets/findings.h"
 
@@ -134,6 +135,18 @@ std::string HiddenValues::shown(std::string_view name, std::string value) const 
 
   absl::StrReplaceAll(replacements, &value);
   return value;
+}
+
+std::string without_credentials(const Analysis& analysis, const std::string& product) {
+  const secrets::Names names(analysis.settings().secrets);
+  std::string shown;
+  const char* from = product.data();
+
+  for (const secrets::Found& found : secrets::find_in_urls(names, product)) {
+    shown.append(from, found.value.data()).append(secret_mark);
+    from = found.value.data() + found.value.size();
+  }
+  return shown.append(from, product.data() + product.size());
 }
 
 }  // namespace pwc::lsp

@@ -30,4 +30,7 @@ class HiddenValues {
   std::set<std::string, std::less<>> secrets_;
 };
 
+// The name of a product may be a URL, whose credentials are replaced.
+std::string without_credentials(const Analysis& analysis, const std::string& product);
+
 }  // namespace pwc::lsp

@@ -349,7 +349,7 @@ class Hover {
   void add_entry(const plan::Plan& flow, JobEntry entry, const plan::Run* run) {
     const plan::Entry& written = written_entry(flow, entry);
     add_line((entry.is_need ? "requires " : "produces ") +
-             plan::describe(flow.expressions, written.text));
+             without_credentials(analysis_, plan::describe(flow.expressions, written.text)));
 
     // What `latest` and `future` will find is not known yet.
     const auto* action = std::get_if<plan::Action>(&plan_.jobs[entry.job].work);
@@ -361,7 +361,10 @@ class Hover {
       return;
     }
 
-    const std::vector<std::string> names = plan::render(flow.expressions, {written}, run->moment);
+    std::vector<std::string> names = plan::render(flow.expressions, {written}, run->moment);
+    for (std::string& name : names) {
+      name = without_credentials(analysis_, name);
+    }
     add_line(fmt::format("  = {}  (for {})",
                          names.empty() ? "nothing" : ir::in_words(names, most_shown),
                          date_of(*run)));

@@ -1,56 +1,20 @@
 #include "compiler/lsp/uris.h"
 
-#include <charconv>
 #include <climits>
 
-#include <absl/strings/ascii.h>
-#include <fmt/core.h>
-
+#include "runtime/support/escapes.h"
 #include "runtime/support/uri.h"
 
 namespace pwc::lsp {
-namespace {
 
 namespace fs = std::filesystem;
-
-// A `%` that starts no escape stands for itself.
-std::string percent_decoded(std::string_view text) {
-  std::string decoded;
-
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const std::string_view digits = text.substr(at + 1, 2);
-    unsigned char byte = 0;
-    const bool is_escape =
-        text[at] == '%' && digits.size() == 2 &&
-        std::from_chars(digits.data(), digits.data() + 2, byte, 16).ptr == digits.data() + 2;
-
-    decoded += is_escape ? static_cast<char>(byte) : text[at];
-    at += is_escape ? 2 : 0;
-  }
-  return decoded;
-}
-
-std::string percent_encoded(std::string_view path) {
-  std::string encoded;
-
-  for (const char byte : path) {
-    if (absl::ascii_isalnum(byte) || std::string_view("/-._~").find(byte) != path.npos) {
-      encoded += byte;
-    } else {
-      encoded += fmt::format("%{:02X}", static_cast<unsigned char>(byte));
-    }
-  }
-  return encoded;
-}
-
-}  // namespace
 
 std::optional<fs::path> path_in_uri(std::string_view uri) {
   if (support::scheme_of(uri) != "file") {
     return std::nullopt;
   }
 
-  const std::string text = percent_decoded(support::split_uri(uri).path);
+  const std::string text = support::percent_decoded(support::split_uri(uri).path);
   if (!text.starts_with('/') || text.size() >= PATH_MAX || text.find('\0') != std::string::npos) {
     return std::nullopt;
   }
@@ -99,7 +63,7 @@ std::string Uris::uri_of(const fs::path& real) const {
       spelt = spelling / real.lexically_relative(folder);
     }
   }
-  return "file://" + percent_encoded(spelt.native());
+  return "file://" + support::percent_encoded(spelt.native(), "/-._~");
 }
 
 const fs::path& Uris::real_folder(const fs::path& folder) {

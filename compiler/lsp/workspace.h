@@ -73,8 +73,7 @@ class Workspace {
   void compile_first(Project& project);
 
   // This must follow each end of a compilation that the inbox gives. The result is the project, if
-  // it
-  // has new findings for the buffers as they are.
+  // it has new findings for the buffers as they are.
   Project* finish_compilation();
 
   // This takes a while for a large project, so it is done on another thread, once the findings are

@@ -82,6 +82,20 @@ next runs:
 
         self.assertEqual(self.hover("a.pbc", "te|xt"), "````text\ntext = ``` <b>\n````")
 
+    def test_a_products_url_is_shown_without_its_password(self):
+        url = '["ftp://etl:pa55word@files/#{_date_}"]'
+        self.start(
+            {**PROJECT, "a.pbc": job("a", f"produce {url}"), "b.pbc": job("b", "require ['']")}
+        )
+
+        self.assertIn(
+            "produces ftp://etl:***@files/{date}\n  = ftp://etl:***@files/2090-01-01",
+            self.hover("a.pbc", "f|tp:"),
+        )
+        offered = str(self.ask("completion", "b.pbc", "['|']"))
+        self.assertIn("sales_", offered)
+        self.assertNotIn("pa55word", offered)
+
     def test_no_place_shows_a_secret(self):
         files = {
             **PROJECT,
