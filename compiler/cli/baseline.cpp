@@ -77,9 +77,10 @@ void write_baseline(const fs::path& typed, const project::Request& request,
 
   const project::Settings& settings = compilation.project.settings;
   project::Baseline found;
-  for (const diagnostics::Diagnostic& finding : std::exchange(compilation.findings, {})) {
-    found.insert(project::identify(finding, settings.root, compilation.files));
+  for (const std::vector<project::Identity>& identities : driver::identities_of(compilation)) {
+    found.insert(identities.begin(), identities.end());
   }
+  const std::int64_t count = std::ssize(std::exchange(compilation.findings, {}));
 
   FileChange change{source::disk()->resolve(fs::absolute(typed))};
   change.before = read_old_baseline(change.path, typed);
@@ -96,8 +97,9 @@ void write_baseline(const fs::path& typed, const project::Request& request,
   change.after = project::format_baseline(baseline);
   make_changes({change});
 
+  const std::int64_t others = std::ssize(baseline) - std::ssize(found);
   write_message(fmt::format("wrote {}: {}\n", shown_path(typed),
-                            support::counted(std::ssize(baseline), "known finding")));
+                            support::counted(count + others, "known finding")));
   say_how_to_use(change.path, settings);
 }
 

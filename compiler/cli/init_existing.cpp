@@ -1,6 +1,8 @@
 #include "compiler/cli/init_existing.h"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -10,6 +12,7 @@
 #include "compiler/cli/report.h"
 #include "compiler/driver/accepted.h"
 #include "compiler/inspect/run_formats.h"
+#include "compiler/ir/symbols.h"
 #include "compiler/project/settings_draft.h"
 #include "compiler/project/submitted_values.h"
 #include "compiler/source/overlay.h"
@@ -79,12 +82,55 @@ void add_settings(const driver::Compilation& compilation, project::SettingsDraft
   }
 }
 
-// A name that has a fix in the sources is more likely misspelt, and stays a finding.
+using FilesByName = std::map<std::string, std::set<source::FileId>>;
+
+// The result has the files of properties that set each name. An XML file may only pass one on.
+FilesByName setters_in(const driver::Compilation& compilation) {
+  FilesByName setters;
+
+  for (const ir::LinkedSymbols& unit : compilation.program->symbols()) {
+    for (const ir::Symbols::Scope& scope : unit.symbols->scopes()) {
+      for (const auto& [name, place, value] : scope.variables) {
+        if (place.has_place() &&
+            compilation.files[place.file].path.native().ends_with(".properties")) {
+          setters[name].insert(place.file);
+        }
+      }
+    }
+  }
+  return setters;
+}
+
+FilesByName askers_in(const driver::Compilation& compilation) {
+  FilesByName askers;
+
+  for (const diagnostics::Diagnostic& request : driver::requests_for_values(compilation)) {
+    for (const std::string& name : project::properties_asked_by(request)) {
+      askers[name].insert(request.location.file);
+    }
+  }
+  return askers;
+}
+
+// A name that has a fix in the sources is more likely misspelt, and one that most jobs set is more
+// likely forgotten. Both stay findings. To list the second would also let those jobs lose it
+// unseen.
 void add_submitted(const driver::Compilation& compilation, project::SettingsDraft& draft) {
+  FilesByName setters = setters_in(compilation);
+  FilesByName askers = askers_in(compilation);
+
   for (const diagnostics::Diagnostic& finding : compilation.findings) {
-    const std::vector<std::string> names = project::properties_asked_by(finding);
-    if (!names.empty() && finding.severity == Severity::Error && finding.fixes.empty()) {
-      draft.add({"", "given_at_submission", names, Safety::Safe}, "");
+    if (finding.severity != Severity::Error || !finding.fixes.empty()) {
+      continue;
+    }
+
+    for (const std::string& name : project::properties_asked_by(finding)) {
+      if (setters[name].size() >= 2 * askers[name].size()) {
+        draft.add({"", "given_at_submission", std::vector{name}},
+                  "most jobs set it, but see " + origin_of(finding, compilation));
+      } else {
+        draft.add({"", "given_at_submission", std::vector{name}, Safety::Safe}, "");
+      }
     }
   }
 }
@@ -98,8 +144,9 @@ void say_what_is_next(const driver::Compilation& compilation, const fs::path& fo
   const std::size_t submitted = compilation.project.settings.given_at_submission.size();
 
   if (submitted > 0) {
-    write_message(fmt::format("it lists {} as given at submission, since no source sets {}\n",
-                              counted(submitted, "value"), submitted == 1 ? "it" : "them"));
+    write_message(
+        fmt::format("it lists {} as given at submission, which a check does not ask for\n",
+                    counted(submitted, "value")));
   }
   write_message(fmt::format("with it, a check finds {} and {} in {}\n", counted(errors, "error"),
                             counted(warnings, "warning"),
@@ -122,7 +169,10 @@ void init_existing(const fs::path& folder, const driver::Options& compiler) {
   const fs::path root = project::normal_path(folder, *source::disk());
   project::SettingsDraft draft = first_draft(root);
 
-  const driver::Compilation first = compile_draft(draft, root, compiler);
+  driver::Options with_symbols = compiler;
+  with_symbols.keeps_symbols = true;
+
+  const driver::Compilation first = compile_draft(draft, root, with_symbols);
   add_settings(first, draft);
   add_submitted(first, draft);
 

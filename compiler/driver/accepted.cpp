@@ -1,11 +1,16 @@
 #include "compiler/driver/accepted.h"
 
+#include <algorithm>
+#include <functional>
 #include <map>
+#include <string>
 #include <utility>
 #include <vector>
 
 #include <fmt/core.h>
 
+#include "compiler/driver/catalogue.h"
+#include "compiler/project/levels.h"
 #include "compiler/project/rules.h"
 #include "compiler/project/submitted_values.h"
 #include "compiler/secrets/rules.h"
@@ -52,28 +57,49 @@ void point_at_known(diagnostics::Diagnostic& finding, const std::vector<source::
   }
 }
 
+// The result has those of the identities that were not among the entries.
+std::vector<project::Identity> take_entries(const std::vector<project::Identity>& identities,
+                                            project::Baseline& entries) {
+  std::vector<project::Identity> unknown;
+
+  for (const project::Identity& identity : identities) {
+    if (const auto entry = entries.find(identity); entry != entries.end()) {
+      entries.erase(entry);
+    } else {
+      unknown.push_back(identity);
+    }
+  }
+  return unknown;
+}
+
 void hide_known(Compilation& compilation, Hidden& hidden) {
   struct Alike {
     std::size_t count = 0;
     std::vector<source::Location> known;
   };
 
+  const std::vector<std::vector<project::Identity>> identities = identities_of(compilation);
+  std::vector<diagnostics::Diagnostic> findings = std::exchange(compilation.findings, {});
   std::map<project::Identity, Alike> seen;
 
-  for (diagnostics::Diagnostic& finding : std::exchange(compilation.findings, {})) {
-    const project::Identity identity =
-        project::identify(finding, compilation.project.settings.root, compilation.files);
-    Alike& alike = seen[identity];
-    finding.fingerprint = fmt::format("{}:{}", identity.fingerprint, ++alike.count);
+  for (std::size_t index = 0; index < findings.size(); ++index) {
+    diagnostics::Diagnostic& finding = findings[index];
+    const project::Identity& own = identities[index].front();
+    Alike& alike = seen[own];
+    finding.fingerprint = fmt::format("{}:{}", own.fingerprint, ++alike.count);
 
-    if (const auto entry = hidden.unmatched.find(identity); entry != hidden.unmatched.end()) {
-      hidden.unmatched.erase(entry);
+    const std::vector<project::Identity> unknown =
+        take_entries(identities[index], hidden.unmatched);
+    if (unknown.empty()) {
       ++hidden.known;
       alike.known.push_back(finding.location);
       continue;
     }
 
-    if (!alike.known.empty()) {
+    if (unknown.size() < identities[index].size()) {
+      finding.note(fmt::format("what is new since the baseline is that `{}` needs it",
+                               unknown.front().file));
+    } else if (!alike.known.empty()) {
       point_at_known(finding, std::exchange(alike.known, {}));
     }
     compilation.findings.push_back(std::move(finding));
@@ -91,6 +117,53 @@ void soften_equal_secrets(std::vector<diagnostics::Diagnostic>& findings) {
 }
 
 }  // namespace
+
+std::vector<diagnostics::Diagnostic> requests_for_values(const Compilation& compilation) {
+  const auto asks = [](const diagnostics::Diagnostic& finding) {
+    return !project::properties_asked_by(finding).empty();
+  };
+  if (std::ranges::none_of(compilation.findings, asks)) {
+    return {};
+  }
+
+  std::vector<diagnostics::Diagnostic> requests =
+      project::wanted_findings(compilation.reported, catalogue(), /*unchecked=*/catalogue(),
+                               compilation.project.settings, compilation.files);
+  std::erase_if(requests, std::not_fn(asks));
+  return requests;
+}
+
+std::vector<std::vector<project::Identity>> identities_of(const Compilation& compilation) {
+  using Names = std::vector<std::string>;
+
+  const auto identify = [&](const diagnostics::Diagnostic& finding) {
+    return project::identify(finding, compilation.project.settings.root, compilation.files);
+  };
+
+  // The gravest request of a file stands for it, as it would if it were shown.
+  std::vector<diagnostics::Diagnostic> requests = requests_for_values(compilation);
+  std::ranges::stable_sort(requests, std::greater(), &diagnostics::Diagnostic::severity);
+
+  std::map<Names, std::map<std::string, project::Identity>> unshown_by_file;
+  for (const diagnostics::Diagnostic& request : requests) {
+    const project::Identity identity = identify(request);
+    unshown_by_file[project::properties_asked_by(request)].try_emplace(identity.file, identity);
+  }
+
+  std::vector<std::vector<project::Identity>> identities;
+  for (const diagnostics::Diagnostic& finding : compilation.findings) {
+    identities.push_back({identify(finding)});
+    unshown_by_file[project::properties_asked_by(finding)].erase(identities.back().front().file);
+  }
+
+  for (std::size_t index = 0; index < identities.size(); ++index) {
+    auto& unshown = unshown_by_file[project::properties_asked_by(compilation.findings[index])];
+    for (const auto& [file, identity] : std::exchange(unshown, {})) {
+      identities[index].push_back(identity);
+    }
+  }
+  return identities;
+}
 
 Hidden hide_accepted(Compilation& compilation) {
   return hide_accepted(compilation, compilation.project.settings.baseline,

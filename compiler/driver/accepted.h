@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <vector>
 
 #include "compiler/driver/compile.h"
 #include "compiler/project/baseline.h"
@@ -19,6 +20,14 @@ struct Hidden {
   // No finding matches these entries of the baseline.
   project::Baseline unmatched;
 };
+
+// A value is asked for once in a project. The result has that finding for each use, as it was
+// reported.
+std::vector<diagnostics::Diagnostic> requests_for_values(const Compilation& compilation);
+
+// The result has the entries of a baseline that make each finding known, starting with its own. One
+// that asks for a value has another for each further file that needs the value.
+std::vector<std::vector<project::Identity>> identities_of(const Compilation& compilation);
 
 // This takes the accepted findings out of a concluded compilation, and gives the others their
 // fingerprints. If the baseline cannot be used, the finding that says so takes the place of all.

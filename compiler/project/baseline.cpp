@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/str_join.h>
 #include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
 #include <fmt/core.h>
@@ -80,13 +81,15 @@ std::optional<Identity> parse_entry(std::string_view line) {
 Identity identify(const diagnostics::Diagnostic& finding, const std::filesystem::path& root,
                   const source::Files& files) {
   Identity identity{".", std::string(finding.rule->name)};
-  std::string text =
-      without_numbers(absl::StrReplaceAll(finding.message, {{(root / "").native(), ""}}));
-
-  // A value is asked for once in a project, at whichever use happens to come first.
-  if (finding.location.has_place() && properties_asked_by(finding).empty()) {
+  if (finding.location.has_place()) {
     identity.file = files[finding.location.file].path.lexically_proximate(root);
-    text += "\n" + marked_text(finding.location, files);
+  }
+
+  // A file asks for a value at whichever use happens to come first, so only the name counts.
+  std::string text = absl::StrJoin(properties_asked_by(finding), "\n");
+  if (text.empty()) {
+    text = without_numbers(absl::StrReplaceAll(finding.message, {{(root / "").native(), ""}}));
+    text += finding.location.has_place() ? "\n" + marked_text(finding.location, files) : "";
   }
 
   text = fmt::format("{}\n{}\n{}", identity.file, identity.rule, text);

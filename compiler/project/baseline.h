@@ -27,6 +27,7 @@ struct Identity {
 using Baseline = std::multiset<Identity>;
 
 // The finding's secrets must have been hidden, since a fingerprint could give a short one away.
+// That does not matter if it asks for a value.
 Identity identify(const diagnostics::Diagnostic& finding, const std::filesystem::path& root,
                   const source::Files& files);
 

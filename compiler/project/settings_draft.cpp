@@ -24,7 +24,7 @@ constexpr auto setting_comments = std::to_array<std::pair<std::string_view, std:
     {"exclude", "Files and folders that are no part of this project."},
     {"external_products", "Products that something outside this project makes."},
     {"given_at_submission",
-     "No source sets these values, so `pwc check` takes them to be given when a job is\n"
+     "Some jobs do not set these values, so `pwc check` takes them to be given when a job is\n"
      "submitted. Remove any that is not, and the check will say where it is missing."},
     {"job_types", "Files that declare job types for all of the project."},
     {"properties", "Values for every job, which PBC reads as ENV['KEY']."},
