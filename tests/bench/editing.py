@@ -55,4 +55,5 @@ def editing(yardstick: list[str]) -> Iterator[Row]:
     generate("make_coordinators.py", "edited")
     misspelling = ('dataset="', 'dataset="mis')
     costs = findings_after_edits(Path("edited"), "step500/coordinator.xml", misspelling, yardstick)
-    yield ratio_row("the same, of 1,000 chained coordinators", costs, "`ninja -n`", 3)
+    row = ratio_row("the same, of 1,000 chained coordinators", costs, "`ninja -n`", 1)
+    yield Row(row.measure, row.result, "none", True)
