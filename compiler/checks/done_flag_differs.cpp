@@ -28,6 +28,42 @@ bool is_later_stage(const Context& context, plan::JobId job, const dependencies:
   });
 }
 
+// This is an `fs` action's `<touchz>`, or a command such as `touch` or `hdfs dfs -touchz`.
+bool makes_file(const plan::Operation& operation, const std::string& ending,
+                const plan::Expressions& expressions) {
+  const auto has_ending = [&](plan::TextId text) {
+    return plan::skeleton_of(expressions, text).ends_with(ending);
+  };
+  const auto is_touch = [&](plan::TextId word) {
+    const std::string spelt = plan::skeleton_of(expressions, word);
+    return spelt.ends_with("touch") || spelt == "-touchz";
+  };
+
+  if (const auto* change = std::get_if<plan::FileOperation>(&operation)) {
+    return change->kind == plan::FileOperation::Kind::Touch && has_ending(change->path);
+  }
+  const auto* command = std::get_if<plan::Invocation>(&operation);
+  return command != nullptr && std::ranges::any_of(command->words, is_touch) &&
+         std::ranges::any_of(command->words, has_ending);
+}
+
+bool writes_flag(const Context& context, plan::JobId job, const std::string& flag) {
+  const auto makes_flag = [&](const plan::Operation& operation) {
+    return makes_file(operation, "/" + flag, context.plan.expressions);
+  };
+
+  for (const plan::Workflow& workflow :
+       std::get<plan::Action>(context.plan.jobs[job].work).workflows) {
+    for (const plan::WorkflowNode& node : workflow.nodes) {
+      const auto* activity = std::get_if<plan::Activity>(&node.kind);
+      if (activity != nullptr && std::ranges::any_of(activity->operations, makes_flag)) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
 // Two flags that one file declares are meant to differ.
 std::optional<Use> producer_at_odds(const Context& context, const dependencies::Demand& demand,
                                     const ir::DatasetOrigin& read) {
@@ -42,7 +78,8 @@ std::optional<Use> producer_at_odds(const Context& context, const dependencies::
       const ir::DatasetOrigin& made =
           context.program.origin(maker.job).product_datasets[maker.index];
       if (made.done_flag_place.file == read.done_flag_place.file ||
-          is_later_stage(context, maker.job, demand)) {
+          is_later_stage(context, maker.job, demand) ||
+          writes_flag(context, maker.job, read.done_flag)) {
         return std::nullopt;
       }
       found = found.value_or(maker);
