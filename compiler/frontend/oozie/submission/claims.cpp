@@ -205,7 +205,8 @@ void Claims::grant_in_job_folder(const ApplicationKind& kind) {
       entry->second = files_of_job(kind, name, own);
     }
 
-    const std::vector<std::string_view>& files = entry->second;
+    const std::vector<std::string_view> files =
+        entry->second.empty() && claim->missing ? files_in_namesakes(*claim, own) : entry->second;
     if (files.size() == 1 && !taken_.contains(files.front())) {
       picks.push_back({claim, std::string(files.front())});
     }
@@ -415,6 +416,26 @@ std::vector<std::string_view> Claims::files_of_job(const ApplicationKind& kind,
   std::vector<std::string_view> files;
   std::ranges::copy_if(below, std::back_inserter(files), [&](std::string_view file) {
     return job_folder_of(parent_of(file), tree_.top()) == job_folder;
+  });
+  return files;
+}
+
+// The trees of a project may each hold one kind of file, as with `coordinators/sales` and
+// `workflows/sales`, and be deployed into one.
+std::vector<std::string_view> Claims::files_in_namesakes(const TrackedClaim& claim,
+                                                         std::string_view job_folder) const {
+  if (job_folder.size() <= tree_.top().size() ||
+      name_of(parent_of(claim.file.path)) != name_of(job_folder)) {
+    return {};
+  }
+
+  const std::string_view trees = job_folder_of(parent_of(job_folder), tree_.top());
+  const auto below = tree_.files_of(claim.kind).files_with(tail_of(claim.file.path, 2), trees);
+  budget_.spend(cost::value * below.size());
+
+  std::vector<std::string_view> files;
+  std::ranges::copy_if(below, std::back_inserter(files), [&](std::string_view file) {
+    return job_folder_of(without_tail(file, 2), tree_.top()) == trees;
   });
   return files;
 }

@@ -95,6 +95,8 @@ class Claims {
   std::vector<std::string_view> files_of_job(const ApplicationKind& kind, std::string_view tail,
                                              std::string_view job_folder) const;
 
+  std::vector<std::string_view> files_in_namesakes(const TrackedClaim& claim,
+                                                   std::string_view job_folder) const;
   void refuse_contested(std::vector<Pick>& picks) const;
   void grant(const Pick& pick);
   void close(TrackedClaim& claim, Resolution verdict);

@@ -33,6 +33,18 @@ DeployedPath deployed_folder_of(const Reference& reference) {
   return folder;
 }
 
+bool is_in_built_module(fs::path folder, const source::FileSystem& file_system) {
+  for (; folder.has_relative_path() && file_system.is_within_boundary(folder);
+       folder = folder.parent_path()) {
+    for (const char* name : {"pom.xml", "build.sbt", "build.gradle", "build.gradle.kts"}) {
+      if (file_system.is_file(folder / name)) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
 std::string list_of_folders(const std::set<std::string>& folders) {
   std::vector<std::string> words;
   for (const std::string& folder : folders) {
@@ -123,11 +135,16 @@ void PathFindings::report_missing(const PathLookup& lookup, const Context& conte
   const std::optional<std::string> near = similar_neighbour(absent, context);
   const fs::path alike = near ? fs::path() : lookalike_of(lookup, context);
 
-  // Outside the job's own folder, and with no sign of a slip, a workflow may well be deployed from
-  // elsewhere. Oozie can then run it.
-  const bool may_be_remote =
-      lookup.kind == &workflow_kind && resolution.is_inferred() && !near && alike.empty() &&
+  // With no sign of a slip, a workflow outside the job's own folder may well be deployed from
+  // elsewhere, and a build may unpack a whole folder from a dependency. Oozie can then run it.
+  const bool is_declared = resolution.mapping != nullptr && !resolution.is_inferred();
+  const bool is_outside =
+      resolution.is_inferred() &&
       !is_within(resolution.file.native(), text_of_folder(lookup.reference.base));
+  const bool may_be_remote =
+      lookup.kind == &workflow_kind && !is_declared && !near && alike.empty() &&
+      (is_outside || (absent != resolution.file &&
+                      is_in_built_module(absent.parent_path(), context.file_system())));
   if (may_be_remote && !remote_.insert(lookup.reference.deployed_file()).second) {
     return;
   }
@@ -151,7 +168,6 @@ void PathFindings::report_missing(const PathLookup& lookup, const Context& conte
     found.help(fmt::format("did you mean the path of `{}`?", shown(alike)));
   }
 
-  const bool is_declared = resolution.mapping != nullptr && !resolution.is_inferred();
   if (!is_declared && !is_relative(lookup.reference.path)) {
     const DeployedPath folder = deployed_folder_of(lookup.reference);
     found.help(fmt::format(

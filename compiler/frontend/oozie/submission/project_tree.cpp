@@ -33,7 +33,8 @@ std::string_view ProjectTree::lookalike(std::string_view path, const Application
                                         std::string_view base) const {
   const FileIndex& index = files_of(kind);
   const std::size_t length = index.longest_tail(path);
-  if (length == 0 || (length == 1 && kind != nullptr && name_of(path) == kind->default_name)) {
+  const std::string_view usual_name = kind != nullptr ? kind->default_name : "datasets.xml";
+  if (length == 0 || (length == 1 && name_of(path) == usual_name)) {
     return {};
   }
 
