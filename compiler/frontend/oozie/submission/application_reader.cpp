@@ -339,7 +339,7 @@ EvaluatedText ApplicationReader::evaluate(const xml::Text& text, Phase phase,
 }
 
 EvaluatedText ApplicationReader::evaluate_expressions(const xml::Text& text, Phase phase,
-                                          const Functions& functions) {
+                                                      const Functions& functions) {
   const Context& context = loader().context;
   budget().spend(cost::value + cost::of_bytes(text.value.size()));
 
@@ -361,11 +361,12 @@ EvaluatedText ApplicationReader::evaluate_expressions(const xml::Text& text, Pha
   // An instance that lacks its `$` gets an error instead.
   const bool is_instance = phase == Phase::Instance || phase == Phase::RangeEnd;
   if (phase != Phase::Name && !(is_instance && text.value.starts_with("{coord:"))) {
-    check_missing_dollar(text, configuration, context);
+    check_missing_dollar(text, configuration, context, phase);
   }
 
   const el::Template parsed = loader().expression_parser.parse(text.value);
-  if (!parsed.errors.empty() && ask_for_tokens({Value::of_string(text.value), text.location}, *this)) {
+  if (!parsed.errors.empty() &&
+      ask_for_tokens({Value::of_string(text.value), text.location}, *this)) {
     return {Value(), text.location};
   }
   for (const el::SyntaxError& error : parsed.errors) {
@@ -562,8 +563,8 @@ source::Location locate_in(const xml::Text& text, el::Range range, const source:
   const std::string_view part =
       std::string_view(text.value).substr(range.begin, range.end - range.begin);
 
-  // Escapes and comments move a part further on, and seldom far. What a build has filled in may also
-  // move it back.
+  // Escapes and comments move a part further on, and seldom far. What a build has filled in may
+  // also move it back.
   constexpr std::size_t farthest = 16'384;
   const std::string_view written = files.text(text.location).substr(0, range.end + farthest);
   const std::size_t later = written.find(part, range.begin);

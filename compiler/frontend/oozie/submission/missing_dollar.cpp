@@ -28,10 +28,15 @@ bool is_oozie_call(std::string_view inside) {
          (inside.starts_with("coord:") || inside.starts_with("wf:") || inside.starts_with("fs:"));
 }
 
+bool can_be_called(std::string_view inside, std::optional<el::Phase> phase) {
+  return phase && is_oozie_call(inside) &&
+         el::find_signature(inside.substr(0, inside.find('(')), *phase) != nullptr;
+}
+
 }  // namespace
 
 void check_missing_dollar(const xml::Text& text, const Configuration& configuration,
-                          const Context& context) {
+                          const Context& context, std::optional<el::Phase> phase) {
   const std::string_view value = text.value;
   std::size_t next = 0;
   int findings = 0;
@@ -57,7 +62,8 @@ void check_missing_dollar(const xml::Text& text, const Configuration& configurat
                   fmt::format("`{{{}}}` lacks its `$`, so it stays as text", written))
           .help(fmt::format("write `${{{}}}`", inside))
           .fix(fmt::format("{{{}}}", written), fmt::format("${{{}}}", inside),
-               is_oozie_call(inside) ? diagnostics::Safety::Safe : diagnostics::Safety::Unsafe);
+               can_be_called(inside, phase) ? diagnostics::Safety::Safe
+                                            : diagnostics::Safety::Unsafe);
     }
   }
 }

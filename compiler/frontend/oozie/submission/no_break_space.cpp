@@ -44,8 +44,8 @@ source::Location narrowed(source::Location location, std::string_view bytes,
   return location;
 }
 
-// False spaces at the two ends of a key or value can only be meant as spaces. Any others are
-// replaced only if the ends have none.
+// False spaces at the two ends of a key or value can only be meant as spaces, unless they are all
+// of it, as a delimiter is. Any others are replaced only if the ends have none.
 diagnostics::Fix replace_with_spaces(source::Location location, const FalseSpace& space,
                                      const source::Files& files) {
   const std::string_view text = files.text(location);
@@ -61,9 +61,9 @@ diagnostics::Fix replace_with_spaces(source::Location location, const FalseSpace
   }
 
   const bool is_at_ends = begin > 0 || end < text.size();
-  diagnostics::Fix fix{
-      .title = fmt::format("replace {} with an ordinary space", space.name),
-      .safety = is_at_ends ? diagnostics::Safety::Safe : diagnostics::Safety::Unsafe};
+  diagnostics::Fix fix{.title = fmt::format("replace {} with an ordinary space", space.name),
+                       .safety = is_at_ends && begin < end ? diagnostics::Safety::Safe
+                                                           : diagnostics::Safety::Unsafe};
 
   for (std::size_t at = text.find(space.bytes); at != text.npos;
        at = text.find(space.bytes, at + size)) {

@@ -47,6 +47,11 @@ void find_sqoop_line_breaks(const ActionText& text, Traps& traps) {
     const WrittenWord gap{std::exchange(end, word.end), word.begin};
     if (has_any(gap.in(text.line), {"\n"})) {
       trap.replacements.emplace_back(gap, " ");
+
+      // Line breaks with no space beside them may be meant to keep a query in one word.
+      if (!has_any(gap.in(text.line), {" "}) && !word.in(text.line).starts_with('-')) {
+        trap.safety = Safety::Unsafe;
+      }
     }
   }
 
