@@ -6,7 +6,7 @@
 
 #include "compiler/frontend/oozie/submission/document_loader.h"
 #include "compiler/frontend/oozie/submission/properties_file.h"
-#include "compiler/frontend/oozie/xml/skim.h"
+#include "compiler/frontend/oozie/xml/sketch.h"
 
 namespace pwc::frontend::oozie {
 namespace {

@@ -240,7 +240,7 @@ class FolderBuilder {
     }
 
     templates::FilledText deployed(bytes ? std::string_view(*bytes) : "", source::FileId::None);
-    loader_.caches.templates.filter(deployed, file);
+    loader_.caches.templates.fill(deployed, file, templates::Role::Script);
 
     std::optional<std::string> copied =
         bytes_to_copy(loader_.context.secrets.names, file, std::string(deployed.text()));

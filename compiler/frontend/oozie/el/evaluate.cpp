@@ -365,6 +365,17 @@ class Evaluator {
                                     : algebra.maximum(left.number, right.number));
   }
 
+  // A comparison with null or with an empty text asks whether there is a value. Any other uses it.
+  void note_null_beside_word(const Expression& comparison, const std::vector<Value>& sides) {
+    for (std::size_t side = 0; side < 2; ++side) {
+      const Value& other = sides[1 - side];
+      if (sides[side].kind == Value::Kind::Null && other.kind == Value::Kind::String &&
+          other.text != ir::Text()) {
+        scope_.use_null(range_of(comparison.operands[side]));
+      }
+    }
+  }
+
   Value evaluate_operator(const Expression& expression) {
     if (expression.text == "&&" || expression.text == "||") {
       return evaluate_logic(expression);
@@ -382,6 +393,9 @@ class Evaluator {
     }
 
     const std::string& name = expression.text;
+    if (name == "==" || name == "!=") {
+      note_null_beside_word(expression, operands);
+    }
     if (expression.kind == Kind::Method) {
       return now_or_later(
           operands,

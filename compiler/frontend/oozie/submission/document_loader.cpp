@@ -6,7 +6,7 @@
 #include "compiler/frontend/oozie/submission/missing_jobs.h"
 #include "compiler/frontend/oozie/submission/symbols.h"
 #include "compiler/frontend/oozie/submission/unfilled.h"
-#include "compiler/frontend/oozie/xml/skim.h"
+#include "compiler/frontend/oozie/xml/sketch.h"
 
 namespace pwc::frontend::oozie {
 namespace {

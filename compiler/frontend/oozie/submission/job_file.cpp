@@ -39,7 +39,7 @@ std::optional<PropertiesFile> read_properties(const std::filesystem::path& path,
   }
 
   templates::FilledText text(saved.text, saved.id);
-  loader.caches.templates.fill(text, path);
+  loader.caches.templates.fill(text, path, templates::Role::Properties);
   loader.budget.spend(cost::of_bytes(text.text().size()));
 
   PropertiesFile file = parse_properties(text.text(), saved.id);

@@ -6,26 +6,25 @@
 #include <vector>
 
 #include "compiler/frontend/oozie/submission/configuration.h"
-#include "compiler/frontend/oozie/xml/skim.h"
+#include "compiler/frontend/oozie/xml/sketch.h"
 #include "runtime/plan/shape.h"
 #include "runtime/support/uri.h"
 
 namespace pwc::frontend::oozie {
 namespace {
 
-using xml::skim_tags;
-using xml::SkimmedTag;
+using xml::SketchedElement;
 
 using UriPatterns = std::map<std::string_view, std::set<std::string>>;
 
-void add_datasets(const std::vector<SkimmedTag>& tags, UriPatterns& patterns) {
+void add_datasets(const xml::Sketch& sketch, UriPatterns& patterns) {
   std::string_view dataset;
 
-  for (const SkimmedTag& tag : tags) {
-    if (tag.name == "dataset") {
-      dataset = tag.attribute("name");
-    } else if (tag.name == "uri-template") {
-      patterns[dataset].insert(pattern_of_uri(tag.text));
+  for (const SketchedElement& element : sketch.elements) {
+    if (element.name == "dataset") {
+      dataset = element.word_of("name");
+    } else if (element.name == "uri-template") {
+      patterns[dataset].insert(pattern_of_uri(element.first_text()));
     }
   }
 }
@@ -36,7 +35,7 @@ void add_included_datasets(std::string_view path, const Context& context, UriPat
 
   for (const project::Input& input : context.inputs.files) {
     if (input.path.native().ends_with(name) && input.path.filename() == name) {
-      add_datasets(skim_tags(context.files[context.files.load(input.path)].text), patterns);
+      add_datasets(xml::sketch(context.files[context.files.load(input.path)].text), patterns);
     }
   }
 }
@@ -62,9 +61,9 @@ std::string pattern_of_uri(std::string_view uri_template) {
 }
 
 ir::MissingJobs jobs_sketched_in(const std::filesystem::path& file, const Context& context) {
-  const std::vector<SkimmedTag> tags = skim_tags(context.files[context.files.load(file)].text);
+  const xml::Sketch sketch = xml::sketch(context.files[context.files.load(file)].text);
   const auto has = [&](std::string_view name) {
-    return std::ranges::count(tags, name, &SkimmedTag::name) > 0;
+    return std::ranges::count(sketch.elements, name, &SketchedElement::name) > 0;
   };
 
   if (has("workflow-app")) {
@@ -75,12 +74,12 @@ ir::MissingJobs jobs_sketched_in(const std::filesystem::path& file, const Contex
   }
 
   UriPatterns patterns;
-  add_datasets(tags, patterns);
+  add_datasets(sketch, patterns);
 
   std::set<std::string_view> included;
-  for (const SkimmedTag& tag : tags) {
-    if (tag.name == "include" && included.insert(tag.text).second) {
-      add_included_datasets(tag.text, context, patterns);
+  for (const SketchedElement& element : sketch.elements) {
+    if (element.name == "include" && included.insert(element.first_text()).second) {
+      add_included_datasets(element.first_text(), context, patterns);
     }
   }
 
@@ -89,11 +88,12 @@ ir::MissingJobs jobs_sketched_in(const std::filesystem::path& file, const Contex
   const std::set<std::string> any_uri{"*/*"};
   std::set<std::pair<bool, std::string_view>> events;
 
-  for (const SkimmedTag& tag : tags) {
+  for (const SketchedElement& element : sketch.elements) {
     // An output's tag may be what is misspelt.
-    const std::string_view dataset = tag.attribute("dataset");
-    const bool is_input = tag.name == "data-in";
-    if ((dataset.empty() && tag.name != "data-out") || !events.emplace(is_input, dataset).second) {
+    const std::string_view dataset = element.word_of("dataset");
+    const bool is_input = element.name == "data-in";
+    if ((dataset.empty() && element.name != "data-out") ||
+        !events.emplace(is_input, dataset).second) {
       continue;
     }
 

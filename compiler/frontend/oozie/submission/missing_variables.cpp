@@ -10,7 +10,9 @@
 #include "compiler/frontend/oozie/rules/rules.h"
 #include "compiler/frontend/oozie/submission/latent_errors.h"
 #include "compiler/frontend/oozie/submission/server.h"
+#include "compiler/frontend/oozie/templates/tokens.h"
 #include "runtime/support/near_match.h"
+#include "runtime/support/shell_words.h"
 
 namespace pwc::frontend::oozie {
 namespace {
@@ -31,10 +33,19 @@ bool has_only_digits(std::string_view text) {
   return text.find_first_not_of("0123456789") == text.npos;
 }
 
+// The result is the length of the word around the offset, as `_`, `-` and `.` bound it.
+std::size_t length_of_word(std::string_view name, std::size_t offset) {
+  const std::size_t start = name.substr(0, offset).find_last_of("_-.") + 1;
+  return std::min(name.find_first_of("_-.", offset), name.size()) - start;
+}
+
 // The test is stricter than a near match, since `start_time` is no slip for `stop_time`, nor
-// `input2` for `input1`.
+// `input2` for `input1`, nor `eu_path` for `us_path`.
 bool differ_by_a_slip(std::string_view one, std::string_view other) {
   const auto head = std::ranges::mismatch(one, other).in1 - one.begin();
+  if (std::max(length_of_word(one, head), length_of_word(other, head)) <= 2) {
+    return false;
+  }
   one.remove_prefix(head);
   other.remove_prefix(head);
 
@@ -131,10 +142,7 @@ void report_variable(const MissingVariable& variable, source::Location start,
       found.note(fmt::format("the job starts at `{}`",
                              file.lexically_relative(context.settings.root).native()));
     }
-    found
-        .help(fmt::format("if it is given when the job is submitted, add `-D {}=VALUE`, or set it "
-                          "under `[default_properties]` in pwc.toml",
-                          name))
+    found.help("if it is given when the job is submitted, " + how_to_give(name))
         .setting(request_for(name));
   }
 }
@@ -185,6 +193,13 @@ std::string similar_name(const std::string& name, const Configuration& configura
 
 bool has_stand_in(std::string_view name, const project::Settings& settings) {
   return name == "user.name" && settings.is_only_checked;
+}
+
+std::string how_to_give(const std::string& name) {
+  // The name of a property stays bare in any script, but a token may mean something to the shell.
+  const std::string option = name + "=VALUE";
+  return fmt::format("add `-D {}`, or set it under `[default_properties]` in pwc.toml",
+                     templates::name_in_token(name).empty() ? option : support::shell_word(option));
 }
 
 diagnostics::SettingFix request_for(const std::string& name) {

@@ -59,6 +59,9 @@ bool has_stand_in(std::string_view name, const project::Settings& settings);
 // A finding with this setting asks for the property. A project gets one such for each name.
 diagnostics::SettingFix request_for(const std::string& name);
 
+// The result is the same advice in words.
+std::string how_to_give(const std::string& name);
+
 void append_missing(std::vector<MissingVariable>& to, const std::vector<MissingVariable>& more);
 
 // `start` is where the job starts, if a properties file does that.

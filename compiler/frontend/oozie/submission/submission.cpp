@@ -14,6 +14,7 @@
 #include "compiler/frontend/oozie/submission/secrets.h"
 #include "compiler/frontend/oozie/submission/symbols.h"
 #include "compiler/frontend/oozie/submission/unfilled.h"
+#include "compiler/frontend/oozie/templates/tokens.h"
 #include "runtime/support/text.h"
 
 namespace pwc::frontend::oozie {
@@ -133,12 +134,15 @@ Submission::Submission(DocumentLoader& shared,
     configuration.set(line.key, {line.value, line.value_location});
   }
   for (const auto& [name, value] : context.settings.properties) {
-    configuration.unset(name);
-    configuration.set(name, {std::string(support::trimmed(value))});
+    if (templates::name_in_token(name).empty()) {
+      configuration.unset(name);
+      configuration.set(name, {std::string(support::trimmed(value))});
+    }
   }
-
   for (const auto& [name, value] : context.settings.default_properties) {
-    configuration.set_project_default(name, {std::string(support::trimmed(value))});
+    if (templates::name_in_token(name).empty()) {
+      configuration.set_project_default(name, {std::string(support::trimmed(value))});
+    }
   }
 
   for (const PropertyLine& line : file.lines) {

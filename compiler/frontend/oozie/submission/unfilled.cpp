@@ -56,9 +56,15 @@ std::vector<xml::Text> written_tokens(const EvaluatedText& text,
     } else {
       place = reader.find_writer_of(spelt, {});
     }
-    if (place.has_place() && reader.loader().caches.templates.given(token.name) == nullptr) {
-      written.push_back({std::string(token.name), place});
+    if (!place.has_place()) {
+      continue;
     }
+
+    // What another profile of Maven would fill in is asked for by the name that it has there.
+    const bool is_mavens =
+        spelt == fmt::format("@{}@", token.name) &&
+        reader.loader().caches.templates.lacks(files[place.file].path, token.name);
+    written.push_back({is_mavens ? std::string(token.name) : spelt, place});
   }
   return written;
 }
@@ -163,11 +169,8 @@ void check_tokens(const EvaluatedText& text, ApplicationReader& reader) {
 
     reader
         .report(diagnostics::rules::unfilled_placeholder, token.location,
-                fmt::format("the placeholder for `{}` is not filled in, so it stays as text",
-                            token.value))
-        .help(fmt::format("if a script fills it in, add `-D {}=VALUE`, or set it under "
-                          "`[default_properties]` in pwc.toml",
-                          token.value))
+                fmt::format("`{}` is not filled in, so it stays as text", token.value))
+        .help("if a script fills it in, " + how_to_give(token.value))
         .setting(request_for(token.value));
   }
 }

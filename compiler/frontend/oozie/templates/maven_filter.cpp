@@ -53,7 +53,8 @@ const Filtering::Delimiter* delimiter_at(std::string_view text, const Filtering&
 
 }  // namespace
 
-std::vector<Replacement> Filtering::replacements_in(std::string_view text) const {
+std::vector<Replacement> Filtering::replacements_in(
+    std::string_view text, const std::function<bool(std::string_view)>& is_wanted) const {
   std::vector<Replacement> replacements;
   std::size_t added = 0;
 
@@ -78,8 +79,7 @@ std::vector<Replacement> Filtering::replacements_in(std::string_view text) const
     const std::size_t end = at + close + delimiter->closing.size();
     const std::string_view name = rest.substr(0, close).substr(delimiter->opening.size());
     const auto value = values.find(name);
-    const bool is_filled =
-        value != values.end() && (!takes_only_dotted_names || is_dotted_name(name));
+    const bool is_filled = value != values.end() && is_wanted(name);
 
     if (is_filled) {
       replacements.push_back({at, end, value->second});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -30,10 +31,15 @@ struct Filtering {
   // The build has these names, but gives them values only in other profiles.
   Names other_names;
 
-  // Where the filtering is only presumed, it takes no name that could be one of Oozie's variables.
-  bool takes_only_dotted_names = false;
+  // The build does not have these names, and a job's own value would override the one here.
+  Names project_defaults;
 
-  std::vector<Replacement> replacements_in(std::string_view text) const;
+  // Only a parent outside the project, or a profile that is not active, may filter in this way.
+  bool is_presumed = false;
+
+  // A placeholder stays as it is unless its name is wanted and has a value.
+  std::vector<Replacement> replacements_in(
+      std::string_view text, const std::function<bool(std::string_view)>& is_wanted) const;
 
   // The name is one that only a build can give a value, and this one does not.
   bool lacks(std::string_view name) const {

@@ -60,26 +60,8 @@ std::string text_of(pugi::xml_node node) {
   return std::string(support::trimmed(node.text().get()));
 }
 
-// Maven looks at `<relativePath>` first, and then among the modules that are built together.
-const MavenModule::Poms::value_type* parent_of(const MavenModule::Poms::value_type& child,
-                                               const MavenModule::Poms& poms) {
-  const pugi::xml_node named = child.second.child("project").child("parent");
-  const auto is_named = [&](const MavenModule::Poms::value_type& pom) {
-    return &pom != &child && text_of(pom.second.child("project").child("artifactId")) ==
-                                 text_of(named.child("artifactId"));
-  };
-  if (!named) {
-    return nullptr;
-  }
-
-  const fs::path near =
-      (child.first.parent_path() / named.child("relativePath").text().as_string(".."))
-          .lexically_normal();
-  auto found = poms.find(near.extension() == ".xml" ? near : near / "pom.xml");
-  if (found == poms.end() || !is_named(*found)) {
-    found = std::ranges::find_if(poms, is_named);
-  }
-  return found == poms.end() ? nullptr : &*found;
+std::string artifact_of(const Poms::Pom& pom) {
+  return text_of(pom.second.child("project").child("artifactId"));
 }
 
 // In both the name and the value, a leading `!` asks for the opposite.
@@ -150,14 +132,43 @@ std::vector<std::string> texts_in(pugi::xml_node list) {
   return texts;
 }
 
+void Poms::add(const fs::path& file, pugi::xml_document document) {
+  const Pom& added = *by_path_.emplace(file, std::move(document)).first;
+  by_artifact_.emplace(artifact_of(added), &added);
+}
+
+// Maven looks at `<relativePath>` first, and then among the modules that are built together.
+const Poms::Pom* Poms::parent_of(const Pom& child) const {
+  const pugi::xml_node named = child.second.child("project").child("parent");
+  if (!named) {
+    return nullptr;
+  }
+
+  const std::string artifact = text_of(named.child("artifactId"));
+  const fs::path path =
+      (child.first.parent_path() / named.child("relativePath").text().as_string(".."))
+          .lexically_normal();
+  const auto near = by_path_.find(path.extension() == ".xml" ? path : path / "pom.xml");
+  if (near != by_path_.end() && &*near != &child && artifact_of(*near) == artifact) {
+    return &*near;
+  }
+
+  for (auto [entry, end] = by_artifact_.equal_range(artifact); entry != end; ++entry) {
+    if (entry->second != &child) {
+      return entry->second;
+    }
+  }
+  return nullptr;
+}
+
 MavenModule::MavenModule(const fs::path& pom, const Poms& poms, const project::Settings& settings,
                          const source::FileSystem& file_system)
     : folder(pom.parent_path()) {
   std::vector<pugi::xml_node> lineage;
   std::string to_parent = "project.";
 
-  for (const Poms::value_type* next = &*poms.find(pom);
-       next != nullptr && lineage.size() < max_parents; next = parent_of(*next, poms)) {
+  for (const Poms::Pom* next = &poms.at(pom); next != nullptr && lineage.size() < max_parents;
+       next = poms.parent_of(*next)) {
     lineage.insert(lineage.begin(), next->second.child("project"));
     path_values_[to_parent + "basedir"] = next->first.parent_path();
     path_values_["maven.multiModuleProjectDirectory"] = next->first.parent_path();

@@ -7,6 +7,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <pugixml.hpp>
@@ -29,6 +30,24 @@ pugi::xml_document read_maven_xml(const std::filesystem::path& file, const sourc
 // The result has the texts of an element's children, as of `<includes>`.
 std::vector<std::string> texts_in(pugi::xml_node list);
 
+// These are all the poms of a project.
+class Poms {
+ public:
+  using Pom = std::pair<const std::filesystem::path, pugi::xml_document>;
+
+  void add(const std::filesystem::path& file, pugi::xml_document document);
+
+  // The file must have been added.
+  const Pom& at(const std::filesystem::path& file) const { return *by_path_.find(file); }
+
+  // The result is null if the parent is not in the project, or there is none.
+  const Pom* parent_of(const Pom& child) const;
+
+ private:
+  std::map<std::filesystem::path, pugi::xml_document> by_path_;
+  std::multimap<std::string, const Pom*> by_artifact_;
+};
+
 class MavenModule {
  public:
   // A section is a `<project>` or one of its profiles.
@@ -37,11 +56,8 @@ class MavenModule {
     bool is_active = true;
   };
 
-  // The key is the path of a pom.xml.
-  using Poms = std::map<std::filesystem::path, pugi::xml_document>;
-
-  MavenModule(const std::filesystem::path& pom, const Poms& poms,
-              const project::Settings& settings, const source::FileSystem& file_system);
+  MavenModule(const std::filesystem::path& pom, const Poms& poms, const project::Settings& settings,
+              const source::FileSystem& file_system);
 
   // A path in a pom may have placeholders, and starts at the module's folder.
   std::filesystem::path path_of(std::string_view written) const;

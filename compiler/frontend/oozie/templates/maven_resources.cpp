@@ -1,6 +1,7 @@
 #include "compiler/frontend/oozie/templates/maven_resources.h"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 #include <fnmatch.h>
@@ -46,6 +47,14 @@ Filtering::Delimiter delimiter_of(const std::string& written) {
   return {written.substr(0, star), written.substr(star + 1)};
 }
 
+// Any other placeholder than `${name}`, and an escape, may be text that the job is meant to get.
+std::shared_ptr<const Filtering> as_presumed(Filtering filtering) {
+  filtering.is_presumed = true;
+  filtering.delimiters = {{"${", "}"}};
+  filtering.escape.clear();
+  return std::make_shared<const Filtering>(std::move(filtering));
+}
+
 class ResourceReader {
  public:
   ResourceReader(const MavenModule& module, const project::Settings& settings, source::Files& files)
@@ -54,8 +63,9 @@ class ResourceReader {
   std::vector<FilteredSet> read() {
     std::ranges::copy_if(module_.sections, std::back_inserter(sections_), &Section::is_active);
     add_sets();
+    const std::size_t certain = sets_.size();
 
-    // A folder that any profile filters is written for Maven, whichever profile is chosen.
+    // The real build may choose another profile, and nothing is known of a parent that is not here.
     for (const Section& section : module_.sections) {
       if (!section.is_active && section.node.child("build")) {
         sections_.push_back(section);
@@ -63,11 +73,15 @@ class ResourceReader {
         sections_.pop_back();
       }
     }
-
     if (module_.has_unknown_parent) {
-      auto presumed = std::make_shared<Filtering>(*filtering_of({}));
-      presumed->takes_only_dotted_names = true;
-      sets_.push_back({.folder = module_.folder, .filtering = std::move(presumed)});
+      sets_.push_back({.folder = module_.folder, .filtering = filtering_of({})});
+    }
+
+    std::map<const Filtering*, std::shared_ptr<const Filtering>> copies;
+    for (FilteredSet& set : std::span(sets_).subspan(certain)) {
+      std::shared_ptr<const Filtering>& copy = copies[set.filtering.get()];
+      copy = copy ? copy : as_presumed(*set.filtering);
+      set.filtering = copy;
     }
     return std::move(sets_);
   }
@@ -172,9 +186,9 @@ class ResourceReader {
         continue;
       }
 
-      FilteredSet& added = sets_.emplace_back(
-          FilteredSet{module_.path_of(set.child_value("directory")), texts_in(set.child("includes")),
-                      texts_in(set.child("excludes")), filtering_of(run)});
+      FilteredSet& added = sets_.emplace_back(FilteredSet{
+          module_.path_of(set.child_value("directory")), texts_in(set.child("includes")),
+          texts_in(set.child("excludes")), filtering_of(run)});
       for (const std::string& extension : texts_in(set.child("nonFilteredFileExtensions"))) {
         added.excludes.push_back("**/*." + extension);
       }
@@ -234,18 +248,22 @@ class ResourceReader {
       read_files(parameter_of(reading, "files"), true, values, filtering.other_names);
     }
 
-    // What the build does not know is left to Oozie, which is given these too.
+    // Oozie is given these too, and can fill in any name without a dot that the build lacks.
     const auto is_builds = [&](const std::string& name) {
-      return values.contains(name) || filtering.other_names.contains(name) || is_dotted_name(name);
+      return values.contains(name) || filtering.other_names.contains(name) ||
+             name.starts_with("env.") || name == "user.name";
     };
     for (const auto& [name, value] : settings_.properties) {
-      if (is_builds(name)) {
+      if (is_builds(name) || is_dotted_name(name)) {
         values[name] = value;
       }
     }
     for (const auto& [name, value] : settings_.default_properties) {
       if (is_builds(name)) {
         values.try_emplace(name, value);
+      } else if (is_dotted_name(name)) {
+        values.emplace(name, value);
+        filtering.project_defaults.insert(name);
       }
     }
     filtering.values = with_names_replaced(values);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/str_replace.h>
 
 #include "compiler/frontend/oozie/templates/maven_resources.h"
@@ -11,15 +12,46 @@
 #include "runtime/support/properties.h"
 
 namespace pwc::frontend::oozie::templates {
+namespace {
+
+std::string escaped_for_xml(std::string_view value) {
+  return absl::StrReplaceAll(
+      std::string(value),
+      {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}, {"'", "&apos;"}});
+}
+
+// Where it is not certain that Maven fills a name in, that is done only if Oozie could not.
+bool takes(const Filtering& filtering, std::string_view name, Role role) {
+  if (role == Role::Application) {
+    return !filtering.is_presumed || is_dotted_name(name);
+  }
+  return !filtering.is_presumed && !filtering.project_defaults.contains(name);
+}
+
+// `$DAY` is no part of `$DAYS`.
+bool runs_on(std::string_view token, std::string_view rest) {
+  return token.starts_with('$') && !rest.empty() &&
+         (absl::ascii_isalnum(rest.front()) || rest.front() == '_');
+}
+
+}  // namespace
 
 Templates::Templates(const std::vector<std::filesystem::path>& poms,
                      const project::Settings& settings, const source::Files& files)
     : given_(settings.properties.begin(), settings.properties.end()) {
   given_.insert(settings.default_properties.begin(), settings.default_properties.end());
+  for (const auto& [key, value] : given_) {
+    if (!name_in_token(key).empty()) {
+      tokens_.push_back(key);
+    }
+  }
 
   const secrets::Names names(settings.secrets);
   const auto note_secrets = [&](const Values& values) {
-    for (const auto& [name, value] : values) {
+    for (const auto& [key, value] : values) {
+      const std::string_view token = name_in_token(key);
+      const std::string_view name = token.empty() ? key : token;
+
       if (!value.empty() && names.is_secret(name, value)) {
         secrets_.emplace(name, value);
       }
@@ -28,12 +60,13 @@ Templates::Templates(const std::vector<std::filesystem::path>& poms,
   note_secrets(given_);
 
   source::Files reader = files.branch();
-  MavenModule::Poms documents;
+  Poms documents;
   for (const std::filesystem::path& pom : poms) {
-    const pugi::xml_document& document = documents[pom] = read_maven_xml(pom, reader);
+    pugi::xml_document document = read_maven_xml(pom, reader);
     if (!document.document_element()) {
       broken_poms_.push_back(pom);
     }
+    documents.add(pom, std::move(document));
   }
 
   for (const std::filesystem::path& pom : poms) {
@@ -47,36 +80,40 @@ Templates::Templates(const std::vector<std::filesystem::path>& poms,
   reads_ = reader.reads();
 }
 
-void Templates::fill(FilledText& filled, const std::filesystem::path& file) const {
-  const bool is_xml = file.native().ends_with(".xml");
-  const auto as_text = [&](std::string_view value) {
-    return is_xml ? escaped_for_xml(value) : support::properties_value(value);
-  };
-
-  if (const Filtering* filtering = filtering_of(file)) {
-    filled.replace(filtering->replacements_in(filled.text()));
+void Templates::fill(FilledText& filled, const std::filesystem::path& file, Role role) const {
+  // A filtered library would be broken, so no build that works filters one.
+  const Filtering* filtering = filtering_of(file);
+  if (filtering != nullptr && filled.text().find('\0') == std::string::npos) {
+    filled.replace(filtering->replacements_in(
+        filled.text(), [&](std::string_view name) { return takes(*filtering, name, role); }));
   }
-  if (given_.empty()) {
-    return;
+
+  if (role != Role::Script) {
+    fill_tokens(filled, file.native().ends_with(".xml"));
+  }
+}
+
+void Templates::fill_tokens(FilledText& filled, bool is_xml) const {
+  const std::string_view text = filled.text();
+  std::map<std::size_t, const std::string*> starts;
+
+  for (const std::string& token : tokens_) {
+    for (std::size_t at = text.find(token); at != text.npos; at = text.find(token, at + 1)) {
+      if (!runs_on(token, text.substr(at + token.size()))) {
+        starts.emplace(at, &token);
+      }
+    }
   }
 
   std::vector<Replacement> replacements;
-  for (const Token& token :
-       find_tokens(filled.text(), is_xml ? Forms::WithoutBrackets : Forms::WithLoose)) {
-    if (const std::string* value = given(token.name)) {
-      replacements.push_back({token.begin, token.end, as_text(*value)});
+  for (const auto& [at, token] : starts) {
+    if (replacements.empty() || replacements.back().end <= at) {
+      const std::string& value = *given(*token);
+      replacements.push_back({at, at + token->size(),
+                              is_xml ? escaped_for_xml(value) : support::properties_value(value)});
     }
   }
   filled.replace(replacements);
-}
-
-void Templates::filter(FilledText& bytes, const std::filesystem::path& file) const {
-  // A filtered library would be broken, so no build that works filters one.
-  const Filtering* filtering = filtering_of(file);
-  if (filtering != nullptr && !filtering->takes_only_dotted_names &&
-      bytes.text().find('\0') == std::string::npos) {
-    bytes.replace(filtering->replacements_in(bytes.text()));
-  }
 }
 
 const std::string* Templates::given(std::string_view name) const {
@@ -86,7 +123,7 @@ const std::string* Templates::given(std::string_view name) const {
 
 bool Templates::lacks(const std::filesystem::path& file, std::string_view name) const {
   const Filtering* filtering = filtering_of(file);
-  return filtering != nullptr && !filtering->takes_only_dotted_names && filtering->lacks(name);
+  return filtering != nullptr && !filtering->is_presumed && filtering->lacks(name);
 }
 
 secrets::Finds Templates::secrets_in(std::string_view filled, std::string_view written) const {
@@ -113,20 +150,16 @@ const Filtering* Templates::filtering_of(const std::filesystem::path& file) cons
 
     for (auto [entry, end] = sets_.equal_range(folder); entry != end; ++entry) {
       const FilteredSet& set = *entry->second;
-      if (set.filtering->takes_only_dotted_names) {
-        presumed = presumed != nullptr ? presumed : set.filtering.get();
-      } else if (set.holds(file)) {
+      if (!set.holds(file)) {
+        continue;
+      }
+      if (!set.filtering->is_presumed) {
         return set.filtering.get();
       }
+      presumed = presumed != nullptr ? presumed : set.filtering.get();
     }
   }
   return presumed;
-}
-
-std::string escaped_for_xml(std::string_view value) {
-  return absl::StrReplaceAll(
-      std::string(value),
-      {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}, {"'", "&apos;"}});
 }
 
 }  // namespace pwc::frontend::oozie::templates

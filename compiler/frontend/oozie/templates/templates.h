@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <map>
 #include <memory>
@@ -22,6 +23,17 @@ namespace pwc::frontend::oozie::templates {
 struct FilteredSet;
 struct Filtering;
 
+enum class Role : std::uint8_t {
+  // In a bundle, coordinator, workflow or file of datasets, `${a.b}` would be an error.
+  Application,
+
+  // In a properties file or a `<configuration>`, Oozie itself fills in any `${name}`.
+  Properties,
+
+  // This is any file that an action brings.
+  Script
+};
+
 // Any number of threads may use this at once.
 class Templates {
  public:
@@ -29,12 +41,8 @@ class Templates {
   Templates(const std::vector<std::filesystem::path>& poms, const project::Settings& settings,
             const source::Files& files);
 
-  // The file is Oozie's XML, or a job's properties. It gets Maven's values, and each token gets the
-  // value that the settings give to its name.
-  void fill(FilledText& filled, const std::filesystem::path& file) const;
-
-  // An action's script or other file gets Maven's values alone.
-  void filter(FilledText& bytes, const std::filesystem::path& file) const;
+  // Each file gets Maven's values. Oozie's own files also get those of the settings for tokens.
+  void fill(FilledText& filled, const std::filesystem::path& file, Role role) const;
 
   // This is null unless the settings give the name a value.
   const std::string* given(std::string_view name) const;
@@ -58,8 +66,12 @@ class Templates {
 
  private:
   const Filtering* filtering_of(const std::filesystem::path& file) const;
+  void fill_tokens(FilledText& filled, bool is_xml) const;
 
   std::map<std::string, std::string, std::less<>> given_;
+
+  // These are the keys of `given_` that are tokens.
+  std::vector<std::string> tokens_;
 
   // The key is the folder of a set.
   std::multimap<std::string, std::shared_ptr<const FilteredSet>, std::less<>> sets_;
@@ -70,8 +82,5 @@ class Templates {
   std::vector<std::filesystem::path> broken_poms_;
   source::ReadRecord reads_;
 };
-
-// The value is spelt so that XML reads it as text.
-std::string escaped_for_xml(std::string_view value);
 
 }  // namespace pwc::frontend::oozie::templates

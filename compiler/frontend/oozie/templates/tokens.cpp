@@ -98,8 +98,7 @@ std::vector<Token> find_tokens(std::string_view text, Forms forms) {
   std::vector<Token> tokens;
 
   for (const TokenForm& form : token_forms) {
-    if (form.opening != bracket_form.opening ||
-        (forms != Forms::WithoutBrackets && text.find("</") == text.npos)) {
+    if (form.opening != bracket_form.opening || text.find("</") == text.npos) {
       add_tokens(text, form, token_at, tokens);
     }
   }
@@ -117,6 +116,12 @@ std::vector<Token> find_tokens(std::string_view text, Forms forms) {
     }
   }
   return apart;
+}
+
+std::string_view name_in_token(std::string_view text) {
+  const std::vector<Token> tokens = find_tokens(text, Forms::WithLoose);
+  const bool is_whole = !tokens.empty() && tokens[0].begin == 0 && tokens[0].end == text.size();
+  return is_whole ? tokens[0].name : "";
 }
 
 bool has_template_statements(std::string_view text) {

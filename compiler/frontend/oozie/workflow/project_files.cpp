@@ -136,7 +136,7 @@ ScannedFile scan(const std::filesystem::path& file, const DocumentLoader& loader
   }
 
   templates::FilledText deployed(*saved, source::FileId::None);
-  templates.filter(deployed, file);
+  templates.fill(deployed, file, templates::Role::Script);
   if (templates.is_filtered(file)) {
     scanned.unfilled = unfilled_in(reader[reader.load(file)], templates);
   }

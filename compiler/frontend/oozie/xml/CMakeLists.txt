@@ -8,6 +8,5 @@ pwc_library(pwc_oozie_xml
     saved_form.cpp
     schemas.cpp
     sketch.cpp
-    skim.cpp
     validate.cpp
   USES pwc_oozie_rules pwc_oozie_templates static::expat static::pugixml)

@@ -4,6 +4,7 @@
 #include "compiler/frontend/oozie/templates/tokens.h"
 #include "compiler/frontend/oozie/xml/parse.h"
 #include "compiler/frontend/oozie/xml/saved_form.h"
+#include "compiler/frontend/oozie/xml/sketch.h"
 #include "compiler/frontend/oozie/xml/validate.h"
 
 namespace pwc::frontend::oozie::xml {
@@ -33,8 +34,11 @@ const Document& Documents::parsed(const source::Files& files, source::FileId id)
     }
 
     const bool has_reported_bytes = document.findings.size() > 0 && !file.had_byte_order_mark;
-    templates_.fill(*text, file.path);
-    parser.parse(*text, templates_, document);
+    const bool has_properties =
+        templates_.is_filtered(file.path) && root_name(file.text) == "configuration";
+    templates_.fill(*text, file.path,
+                    has_properties ? templates::Role::Properties : templates::Role::Application);
+    parser.parse(*text, document);
     if (document.root) {
       validate(document, file);
     }

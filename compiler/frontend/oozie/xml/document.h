@@ -23,7 +23,7 @@ struct Document {
   // attributes that it must have.
   bool is_whole_application = false;
 
-  // These are the names of the tokens that stand where XML or its schema allows no such text.
+  // These are the tokens that stand where XML or its schema allows no such text.
   std::vector<Text> unfilled;
 
   // The elements point into this.

@@ -124,7 +124,8 @@ class TreeBuilder {
 
     if (!support::trimmed(piece).empty()) {
       const source::Location place = location_of(support::trimmed(event()));
-      text.location = {place.file, text.value.empty() ? place.begin : text.location.begin, place.end};
+      text.location = {place.file, text.value.empty() ? place.begin : text.location.begin,
+                       place.end};
       text.value += piece;
     } else if (!text.value.empty()) {
       text.value += piece;
@@ -213,17 +214,11 @@ void report_mistake(const Mistake& mistake, const templates::FilledText& text,
   }
 }
 
-// Wherever the token stands, it gets its value, or else a spelling that is text to XML.
-void replace_token(const Mistake& token, const templates::Templates& templates,
-                   templates::FilledText& text, Document& document) {
-  const std::string* value = templates.given(token.token);
-  if (value == nullptr) {
-    document.unfilled.push_back({token.token, text.locate(token.begin, token.end)});
-  }
-
+// Wherever the token stands, it gets a spelling that is text to XML.
+void replace_token(const Mistake& token, templates::FilledText& text, Document& document) {
   const std::string written = "<" + token.token + ">";
-  const std::string replacement =
-      value != nullptr ? templates::escaped_for_xml(*value) : "{{" + token.token + "}}";
+  const std::string replacement = "{{" + token.token + "}}";
+  document.unfilled.push_back({written, text.locate(token.begin, token.end)});
 
   std::vector<templates::Replacement> replacements;
   for (std::size_t at = text.text().find(written); at != std::string_view::npos;
@@ -241,8 +236,7 @@ Parser::Parser() : expat_(XML_ParserCreateNS("UTF-8", namespace_end), XML_Parser
   }
 }
 
-void Parser::parse(templates::FilledText& text, const templates::Templates& templates,
-                   Document& document) {
+void Parser::parse(templates::FilledText& text, Document& document) {
   for (std::size_t round = 1;; ++round) {
     const std::optional<Stop> stop = TreeBuilder(expat_.get(), text, document).build();
     if (!stop) {
@@ -251,7 +245,7 @@ void Parser::parse(templates::FilledText& text, const templates::Templates& temp
 
     const Mistake mistake = explain(text.text(), *stop);
     if (!mistake.token.empty()) {
-      replace_token(mistake, templates, text, document);
+      replace_token(mistake, text, document);
     } else {
       report_mistake(mistake, text, document.findings);
       if (!mistake.mending) {

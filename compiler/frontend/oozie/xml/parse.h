@@ -14,8 +14,7 @@ class Parser {
 
   // The document gets a finding for each mistake, and a root if all of them could be mended in the
   // text. As in Oozie, a DOCTYPE is refused, so no entity is ever read.
-  void parse(templates::FilledText& text, const templates::Templates& templates,
-             Document& document);
+  void parse(templates::FilledText& text, Document& document);
 
  private:
   std::unique_ptr<XML_ParserStruct, void (*)(XML_ParserStruct*)> expat_;

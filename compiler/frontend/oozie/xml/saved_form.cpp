@@ -7,7 +7,7 @@
 #include <fmt/core.h>
 
 #include "compiler/frontend/oozie/rules/rules.h"
-#include "compiler/frontend/oozie/xml/skim.h"
+#include "compiler/frontend/oozie/xml/sketch.h"
 #include "compiler/source/decoding.h"
 #include "runtime/support/text.h"
 #include "runtime/support/utf8.h"

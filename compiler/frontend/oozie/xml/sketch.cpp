@@ -2,12 +2,17 @@
 
 #include <algorithm>
 
+#include <pugixml.hpp>
+
+#include "runtime/support/text.h"
+
 namespace pwc::frontend::oozie::xml {
 namespace {
 
 class Sketcher {
  public:
-  explicit Sketcher(std::string_view text) : rest_(text) {}
+  explicit Sketcher(std::string_view text)
+      : rest_(text), after_comments_(text.size() - (text.rfind("-->") + 1)) {}
 
   Sketch read() {
     for (add_text(take_before("<")); !rest_.empty(); add_text(take_before("<"))) {
@@ -57,7 +62,10 @@ class Sketcher {
 
   void read_markup() {
     if (skip("<!--")) {
-      take_through("-->");
+      // A comment that is never closed was not meant to take the rest.
+      if (rest_.size() > after_comments_) {
+        take_through("-->");
+      }
     } else if (skip("<![CDATA[")) {
       add_text(take_through("]]>"));
     } else if (skip("<?") || skip("<!")) {
@@ -106,7 +114,9 @@ class Sketcher {
     }
 
     skip_blanks();
-    skip("=");
+    if (!skip("=")) {
+      return;
+    }
     skip_blanks();
 
     for (const std::string_view ends : {"\"<", "'<"}) {
@@ -116,6 +126,7 @@ class Sketcher {
         return;
       }
     }
+    element.attributes.emplace_back(name, take_before(name_ends));
   }
 
   void close_from(std::size_t depth, const char* end) {
@@ -125,6 +136,10 @@ class Sketcher {
   }
 
   std::string_view rest_;
+
+  // No comment ends in this many bytes at the end of the text.
+  std::size_t after_comments_;
+
   Sketch sketch_;
   std::vector<SketchedElement*> open_;
 };
@@ -139,8 +154,46 @@ std::string_view SketchedElement::name_above(std::size_t levels) const {
   return element != nullptr ? element->name : std::string_view();
 }
 
+std::string_view SketchedElement::word_of(std::string_view attribute) const {
+  for (const auto& [key, value] : attributes) {
+    if (key == attribute) {
+      const std::string_view words = support::trimmed(value);
+      return words.substr(0, words.find_first_of(" \t\n/>"));
+    }
+  }
+  return {};
+}
+
+std::string_view SketchedElement::first_text() const {
+  const auto found = std::ranges::find_if(
+      texts, [](std::string_view text) { return !support::trimmed(text).empty(); });
+  return found == texts.end() ? std::string_view() : support::trimmed(*found);
+}
+
 Sketch sketch(std::string_view text) {
   return Sketcher(text).read();
+}
+
+std::string root_name(std::string_view text) {
+  // After an error, pugixml keeps what it has read.
+  pugi::xml_document document;
+  document.load_buffer(text.data(), text.size(), pugi::parse_minimal, pugi::encoding_utf8);
+
+  std::string_view name = document.document_element().name();
+  name = name.substr(0, name.find_first_of(" \t\n>"));
+  return std::string(name.substr(name.find(':') + 1));
+}
+
+std::vector<std::string_view> property_names(std::string_view text) {
+  const Sketch sketched = sketch(text);
+  std::vector<std::string_view> names;
+
+  for (const SketchedElement& element : sketched.elements) {
+    if (element.name == "name") {
+      names.push_back(element.first_text());
+    }
+  }
+  return names;
 }
 
 }  // namespace pwc::frontend::oozie::xml

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <deque>
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -27,6 +28,12 @@ struct SketchedElement {
 
   // The result is the name of an enclosing element, or empty. The parent is 1 level up.
   std::string_view name_above(std::size_t levels) const;
+
+  // The result is the first word of the attribute's value, and is empty if there is none.
+  std::string_view word_of(std::string_view attribute) const;
+
+  // The result is the first of the texts that is not blank, trimmed.
+  std::string_view first_text() const;
 };
 
 struct Sketch {
@@ -38,5 +45,11 @@ struct Sketch {
 };
 
 Sketch sketch(std::string_view text);
+
+// The name has no prefix, and is empty without a root.
+std::string root_name(std::string_view text);
+
+// The result has the text of each `<name>`.
+std::vector<std::string_view> property_names(std::string_view text);
 
 }  // namespace pwc::frontend::oozie::xml

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
 #include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 
@@ -156,6 +157,51 @@ bool can_do_without(const CheckedElement& checked, const Element& child) {
          child.children.empty() && child.attributes.empty();
 }
 
+// The rest of an application means the same without such a child.
+bool can_lack(const CheckedElement& checked, const Slot& slot) {
+  const std::string_view parent = checked.element.name;
+  const std::string_view child = slot.names.front();
+  const std::string_view family = checked.dialect.schema->family;
+
+  return parent == "configuration" || parent == "parameters" || parent == "kill" ||
+         child == "end" || (child == "value" && family != "coordinator" && family != "bundle");
+}
+
+void add_targets(const Element& element, std::set<std::string>& targets) {
+  if (element.has_attribute("to")) {
+    targets.insert(element.attribute("to").value);
+  }
+  for (const Element& child : element.children) {
+    add_targets(child, targets);
+  }
+}
+
+// The end gets the name that transitions have for it. The result is false if that is not plain.
+bool supply_end(Element& workflow) {
+  std::set<std::string> names;
+  add_targets(workflow, names);
+  for (const Element& node : workflow.children) {
+    names.erase(node.attribute("name").value);
+  }
+
+  if (names.size() > 1) {
+    std::erase_if(names, [](const std::string& name) {
+      return !absl::StrContains(absl::AsciiStrToLower(name), "end");
+    });
+  }
+  if (names.size() != 1) {
+    return false;
+  }
+
+  const source::Location place = workflow.end_tag;
+  workflow.children.push_back({.name = "end",
+                               .space = workflow.space,
+                               .location = place,
+                               .extent = place,
+                               .attributes = {{"name", {*names.begin(), place}}}});
+  return true;
+}
+
 // The children are put in this order. Each takes along the comments and blanks before it.
 diagnostics::Fix reordering(const Element& element, const std::vector<std::size_t>& order,
                             const source::File& file) {
@@ -196,12 +242,20 @@ diagnostics::Fix reordering(const Element& element, const std::vector<std::size_
   if (edit.replacement.size() != edit.original.size()) {
     return {};
   }
-  return {"put the elements in order", {std::move(edit)}, diagnostics::Safety::Safe};
+
+  // The commands of a `<prepare>` run in the order in which they stand.
+  return {"put the elements in order",
+          {std::move(edit)},
+          element.name == "prepare" ? diagnostics::Safety::Unsafe : diagnostics::Safety::Safe};
 }
 
 class Validator {
  public:
-  Validator(Document& document, const source::File& file) : document_(document), file_(file) {}
+  Validator(Document& document, const source::File& file) : document_(document), file_(file) {
+    for (const Text& token : document.unfilled) {
+      bracketed_.insert(token.value);
+    }
+  }
 
   bool is_whole() const { return is_whole_; }
 
@@ -502,7 +556,8 @@ class Validator {
 
     if (!lacking.empty()) {
       const std::optional<Dialect> later = dialect_without(checked, lacking);
-      is_whole_ &= later.has_value();
+      is_whole_ &=
+          later.has_value() || (lacking.size() == 1 && can_lack(checked, *lacking.front()));
       if (reports_lacking && !has_too_many) {
         refuse_lack(element, lacking, later);
       }
@@ -598,7 +653,11 @@ class Validator {
   bool ask_for_tokens(const Text& text) {
     const std::vector<templates::Token> tokens = templates::find_tokens(text.value);
     for (const templates::Token& token : tokens) {
-      document_.unfilled.push_back({std::string(token.name), text.location});
+      // The parser gives a token in angle brackets another spelling.
+      if (!bracketed_.contains(fmt::format("<{}>", token.name))) {
+        document_.unfilled.push_back(
+            {text.value.substr(token.begin, token.end - token.begin), text.location});
+      }
     }
     return !tokens.empty() && !templates::has_template_statements(text.value);
   }
@@ -616,6 +675,9 @@ class Validator {
   const source::File& file_;
   bool is_whole_ = true;
 
+  // These are the tokens that the parser has asked for.
+  std::set<std::string> bracketed_;
+
   // These have been reported: values of the wrong type, and elements that need a later version.
   std::set<std::string> wrong_values_;
   std::set<std::pair<const Element*, std::string_view>> outgrown_;
@@ -630,7 +692,9 @@ void validate(Document& document, const source::File& file) {
   if (schema != schemas().end() && root.name.ends_with("-app")) {
     Validator validator(document, file);
     validator.check_root(root, &*schema);
-    document.is_whole_application = validator.is_whole();
+
+    const bool lacks_end = root.name == "workflow-app" && root.find("end") == nullptr;
+    document.is_whole_application = validator.is_whole() && (!lacks_end || supply_end(root));
   }
 }
 
