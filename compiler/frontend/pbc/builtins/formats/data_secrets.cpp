@@ -1,17 +1,53 @@
 #include "compiler/frontend/pbc/builtins/formats/data_secrets.h"
 
+#include <algorithm>
+#include <array>
+
 #include "compiler/frontend/pbc/ruby/session.h"
 #include "compiler/secrets/collector.h"
 #include "compiler/secrets/commands.h"
+#include "runtime/el/java_regex.h"
 
 namespace pwc::frontend::pbc::formats {
+namespace {
+
+// Such a value is a flag, a variable of the job's shell, or the name of a file with the secret.
+bool only_refers(std::string_view value) {
+  constexpr std::size_t longest_reference = 255;
+  static const el::JavaRegex reference(R"(\A(?:[YNynTFtf-])"
+                                       R"(|\$[A-Z0-9_]*(?:PASS|PW|KEY|TOKEN|SECRET)[A-Z0-9_]*)"
+                                       R"(|[\w./-]+\.(?:pem|p8|p12|pfx|jks|keytab|json|txt))\z)",
+                                       el::JavaRegex::Syntax::Pcre);
+
+  return value.size() <= longest_reference && reference.is_found_in(std::string(value));
+}
+
+}  // namespace
+
+bool describes_column(std::string_view mapping, std::string_view value) {
+  constexpr auto words = std::to_array<std::string_view>(
+      {"anonymize", "casts", "cols", "column", "columns", "mask", "masked", "masking", "masks",
+       "redact", "rename", "renames", "transformations", "transforms"});
+  const auto is_of_columns = [&](const std::string& word) {
+    return secrets::is_among(word, words);
+  };
+
+  // Such a mapping may also have a salt, which looks unlike a name or an expression.
+  constexpr std::size_t longest_description = 255;
+  static const el::JavaRegex description(
+      R"(\A(?:(?i:md5|sha256|sha512|sha1|sha2)|[a-z_ .,'*()]|[A-Z_]{2,}+|(?<=[(, ])\d++)++\z)",
+      el::JavaRegex::Syntax::Pcre);
+
+  return std::ranges::any_of(secrets::words_of(mapping), is_of_columns) &&
+         value.size() <= longest_description && description.is_found_in(std::string(value));
+}
 
 secrets::Finds secrets_in(const secrets::Names& names, std::string_view name,
                           std::string_view value) {
   secrets::Finds finds = secrets::find_in_setting(names, name, value);
 
   std::erase_if(finds, [](const secrets::Found& found) {
-    return found.is_in_script || secrets::is_type_name(found.value);
+    return found.is_in_script || secrets::is_type_name(found.value) || only_refers(found.value);
   });
   secrets::number_namesakes(finds);
   return finds;

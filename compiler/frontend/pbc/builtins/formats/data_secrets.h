@@ -21,6 +21,10 @@ struct Setting {
   std::string name;
 };
 
+// The keys of a mapping such as `rename` or `masking` are columns, and `password: sha256` there
+// says what to do with one.
+bool describes_column(std::string_view mapping, std::string_view value);
+
 secrets::Finds secrets_in(const secrets::Names& names, std::string_view name,
                           std::string_view value);
 

@@ -51,7 +51,8 @@ class Examiner {
 
     // An alias is searched only for the sake of its name, or many would take too long.
     if (may_be_secret && (&node == &given || names_.is_secret(name, node.text)) &&
-        !secrets_in(names_, name, node.text).empty()) {
+        !secrets_in(names_, name, node.text).empty() &&
+        (path_.empty() || !describes_column(path_.back(), node.text))) {
       add_secret(index, name);
     }
   }
