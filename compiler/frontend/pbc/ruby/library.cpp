@@ -86,13 +86,42 @@ std::vector<std::string_view> Library::names() const {
 }
 
 bool is_built_in_library(std::string_view name) {
-  constexpr auto names = std::to_array<std::string_view>(
-      {"active_support", "base64",  "cgi",        "cgi/escape",  "cgi/util",    "csv",
-       "date",           "digest",  "digest/md5", "digest/sha1", "digest/sha2", "erb",
-       "json",           "ostruct", "pathname",   "psych",       "rubygems",    "set",
-       "shellwords",     "time",    "uri",        "yaml",        "zlib"});
+  constexpr auto names = std::to_array<std::string_view>({"active_support",
+                                                          "base64",
+                                                          "bundler/setup",
+                                                          "cgi",
+                                                          "cgi/escape",
+                                                          "cgi/util",
+                                                          "csv",
+                                                          "date",
+                                                          "digest",
+                                                          "digest/md5",
+                                                          "digest/sha1",
+                                                          "digest/sha2",
+                                                          "erb",
+                                                          "forwardable",
+                                                          "json",
+                                                          "ostruct",
+                                                          "pathname",
+                                                          "pp",
+                                                          "psych",
+                                                          "rubygems",
+                                                          "set",
+                                                          "shellwords",
+                                                          "singleton",
+                                                          "time",
+                                                          "uri",
+                                                          "yaml",
+                                                          "zlib"});
 
-  return std::ranges::count(names, name) > 0 || name.starts_with("active_support/");
+  // A helper that scripts share may load these for their sake. Each is refused where it is used.
+  constexpr auto refused_in_use = std::to_array<std::string_view>(
+      {"benchmark", "bigdecimal", "etc", "fileutils", "find", "logger", "monitor", "net/http",
+       "net/https", "open3", "optparse", "securerandom", "socket", "stringio", "strscan",
+       "tempfile", "timeout", "tmpdir"});
+
+  return std::ranges::count(names, name) + std::ranges::count(refused_in_use, name) > 0 ||
+         name.starts_with("active_support/");
 }
 
 }  // namespace pwc::frontend::pbc

@@ -54,7 +54,7 @@ class MethodCoverage {
 
  private:
   // The methods that no program need call, by the start of their names.
-  static constexpr std::array<std::string_view, 19> exceptions{
+  static constexpr std::array<std::string_view, 21> exceptions{
       // They print a note, which is no part of a plan. `puts` is what `ruby_programs` runs on.
       "Kernel#puts", "Kernel#print", "Kernel#printf", "Kernel#p", "Kernel#pp", "Kernel#warn",
       "IO::Console#", "Patriot::Logger#",
@@ -62,6 +62,9 @@ class MethodCoverage {
       // They need a file, which `ruby_programs` has, or only the code of a template calls them.
       "File#", "Kernel#load", "Kernel#require_relative", "Kernel#__dir__", "ERB::Rendering#",
       "Digest::Base#file", "Digest::Base.file",
+
+      // They only define methods.
+      "Forwardable#", "Singleton.",
 
       // They only refuse, since Ruby would write an address.
       "Object#to_s", "Object#inspect",

@@ -6,6 +6,7 @@ pwc_library(pwc_pbc_core
     exception.cpp
     kernel.cpp
     marshal.cpp
+    mixins.cpp
     module.cpp
     nil_and_booleans.cpp
     object.cpp

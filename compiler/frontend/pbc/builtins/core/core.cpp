@@ -7,6 +7,7 @@ void add_core(Library& library) {
   add_kernel(library);
   add_comparable(library);
   add_marshal(library);
+  add_mixins(library);
   add_module(library);
   add_proc(library);
   add_nil_and_booleans(library);

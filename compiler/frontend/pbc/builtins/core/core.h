@@ -13,6 +13,7 @@ void add_object(Library& library);
 void add_kernel(Library& library);
 void add_comparable(Library& library);
 void add_marshal(Library& library);
+void add_mixins(Library& library);
 void add_module(Library& library);
 void add_proc(Library& library);
 void add_nil_and_booleans(Library& library);

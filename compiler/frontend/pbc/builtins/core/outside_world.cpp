@@ -132,7 +132,7 @@ void add_outside_world(Library& library) {
                  "jobs that do not require each other run in parallel by themselves");
   library.refuse(
       "BigDecimal Complex ObjectSpace GC StringIO StringScanner "
-      "Logger Forwardable Singleton RUBY_VERSION RUBY_PLATFORM",
+      "Logger Benchmark OptionParser RUBY_VERSION RUBY_PLATFORM",
       "compute the value in a job's `commands`, or write it out");
 }
 
