@@ -10,6 +10,7 @@ pwc_library(pwc_pbc_ruby
     dispatch.cpp
     exceptions.cpp
     expression_map.cpp
+    gaps.cpp
     hash.cpp
     library.cpp
     lift.cpp

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "compiler/frontend/pbc/ruby/dispatch.h"
+#include "compiler/frontend/pbc/ruby/gaps.h"
 #include "compiler/frontend/pbc/ruby/procs.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 
@@ -13,10 +14,10 @@ namespace {
 
 [[noreturn]] void raise_no_conversion(Machine& machine, const Value& value, std::string_view type) {
   if (value.is_nil() && type == "Integer") {
-    machine.raise("TypeError", "no implicit conversion from nil to integer");
+    raise_about(machine, value, "TypeError", "no implicit conversion from nil to integer");
   }
-  machine.raise("TypeError", fmt::format("no implicit conversion of {} into {}",
-                                         type_name(machine, value), type));
+  raise_about(machine, value, "TypeError",
+              fmt::format("no implicit conversion of {} into {}", type_name(machine, value), type));
 }
 
 // The value becomes a `T` through Ruby's method of implicit conversion, if it has that.

@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include "compiler/frontend/pbc/ruby/expression_map.h"
+#include "compiler/frontend/pbc/ruby/gaps.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 #include "compiler/frontend/pbc/ruby/session.h"
 #include "compiler/ir/importer.h"
@@ -55,7 +56,7 @@ bool append_key(Machine& machine, std::string& key, const Value& value) {
     inner = {ratio->numerator, ratio->denominator};
   } else if (value.is<Object>() && value.as<Object>()->class_name() == "Regexp") {
     inner = {machine.string(inspect(machine, value))};
-  } else if (cause_of(value) != nullptr ||
+  } else if ((cause_of(value) != nullptr && !is_gap(value)) ||
              (value.is<Object>() && !value.is<String>() && !value.is<Symbol>())) {
     return false;
   } else {

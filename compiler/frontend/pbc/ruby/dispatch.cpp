@@ -6,6 +6,7 @@
 
 #include "compiler/frontend/pbc/ruby/checkout_path.h"
 #include "compiler/frontend/pbc/ruby/exceptions.h"
+#include "compiler/frontend/pbc/ruby/gaps.h"
 #include "compiler/frontend/pbc/ruby/lift.h"
 #include "compiler/frontend/pbc/ruby/procs.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
@@ -190,6 +191,7 @@ void raise_no_method(const Call& call, const MissingMethod& missing) {
       diagnostics::rules::unknown_word, name_location(call),
       missing.message.empty() ? fmt::format("`{}` is not defined for {}", call.name, receiver)
                               : missing.message);
+  add_note_of_gap(finding, call.self);
 
   std::vector<std::string> names = method_names(machine.method_class_of(call.self));
   names.insert(names.end(), missing.more_names.begin(), missing.more_names.end());

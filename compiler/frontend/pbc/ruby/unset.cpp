@@ -1,10 +1,10 @@
 #include "compiler/frontend/pbc/ruby/unset.h"
 
-#include <absl/strings/strip.h>
 #include <fmt/core.h>
 
 #include "compiler/frontend/pbc/partial/example.h"
 #include "compiler/frontend/pbc/ruby/errors.h"
+#include "compiler/frontend/pbc/ruby/gaps.h"
 #include "compiler/frontend/pbc/ruby/machine.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 #include "compiler/frontend/pbc/ruby/session.h"
@@ -82,22 +82,15 @@ Value unset_global(Machine& machine, const std::string& name, source::Location p
 
 void expect_set(Machine& machine, const Value& value) {
   const Unset* unset = cause_of(value);
-  if (unset == nullptr) {
+  if (unset == nullptr || is_gap(value)) {
     return;
   }
 
   std::erase_if(machine.findings, [&](const diagnostics::Diagnostic& warning) {
     return warning.rule == &diagnostics::rules::unset_variable && warning.location == unset->place;
   });
-  diagnostics::Diagnostic finding =
-      finding_about(machine, *unset, diagnostics::rules::unset_value,
-                    fmt::format("`{}` is not set, and its value is needed", unset->name));
-
-  if (absl::string_view key = unset->name;
-      absl::ConsumePrefix(&key, "ENV['") && absl::ConsumeSuffix(&key, "']")) {
-    finding.setting({"properties", std::string(key)});
-  }
-  throw Fatal{std::move(finding)};
+  throw Fatal{finding_about(machine, *unset, diagnostics::rules::unset_value,
+                            fmt::format("`{}` is not set, and its value is needed", unset->name))};
 }
 
 void expect_all_set(Machine& machine, const Value& value) {
@@ -115,7 +108,7 @@ void expect_all_set(Machine& machine, const Value& value) {
 }
 
 void warn_if_unset(Machine& machine, const Value& value) {
-  if (const Unset* unset = cause_of(value)) {
+  if (const Unset* unset = cause_of(value); unset != nullptr && !is_gap(value)) {
     machine.findings.push_back(
         finding_about(machine, *unset, diagnostics::rules::unset_variable,
                       fmt::format("`{}` is not set, so it counts as 0", unset->name)));

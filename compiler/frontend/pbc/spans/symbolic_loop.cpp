@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "compiler/frontend/pbc/ruby/errors.h"
+#include "compiler/frontend/pbc/ruby/gaps.h"
 #include "compiler/frontend/pbc/ruby/procs.h"
 #include "compiler/frontend/pbc/ruby/unset.h"
 #include "compiler/frontend/pbc/spans/arrays.h"
@@ -18,6 +19,10 @@ constexpr int most_cuts = 16;
 // A span that is never longer is unrolled instead, which gives a plainer plan than tables do.
 constexpr std::int64_t longest_unsplit_span = 7;
 
+const Unset* variable_of(const Value& nil) {
+  return is_gap(nil) ? nullptr : cause_of(nil);
+}
+
 // Two values that the body made are alike if one could stand for the other.
 bool are_alike(const Value& one, const Value& other, std::uint32_t floor) {
   const Object* left = one.as<Object>();
@@ -29,7 +34,7 @@ bool are_alike(const Value& one, const Value& other, std::uint32_t floor) {
       return one.is<Date>() == other.is<Date>() && number == spans::ordinal(other);
     }
     return one.is_nil()
-               ? other.is_nil() && cause_of(one) == cause_of(other)
+               ? other.is_nil() && variable_of(one) == variable_of(other)
                : one.is<bool>() && other.is<bool>() && one.is_truthy() == other.is_truthy();
   }
   if (left == right || left->serial < floor || right->serial < floor) {

@@ -5,7 +5,9 @@
 #include <vector>
 
 #include "compiler/frontend/pbc/builtins/collections/iteration.h"
+#include "compiler/frontend/pbc/ruby/gaps.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
+#include "compiler/frontend/pbc/ruby/unset.h"
 
 namespace pwc::frontend::pbc::collections {
 namespace {
@@ -56,7 +58,9 @@ Value value_or_default(Machine& machine, Hash& hash, const Value& key) {
   if (auto* proc = hash.default_proc.as<Proc>()) {
     return machine.call(*proc, {hash, key});
   }
-  return hash.default_value;
+  return hash.default_value.is_nil() && cause_of(hash.default_value) == nullptr
+             ? gap_for_key(machine, hash, key)
+             : hash.default_value;
 }
 
 void spend_on_moving(Machine& machine, std::size_t elements) {

@@ -6,6 +6,7 @@
 #include "compiler/frontend/pbc/builtins/collections/iteration.h"
 #include "compiler/frontend/pbc/builtins/collections/membership.h"
 #include "compiler/frontend/pbc/builtins/collections/methods.h"
+#include "compiler/frontend/pbc/ruby/gaps.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 #include "compiler/frontend/pbc/ruby/unset.h"
 
@@ -109,7 +110,8 @@ Value fetch_value(const Call& call, const Value& key) {
     return *value;
   }
   if (call.block == nullptr) {
-    machine.raise("KeyError", "key not found: " + inspect(machine, key));
+    raise_about(machine, gap_for_key(machine, call.receiver<Hash>(), key), "KeyError",
+                "key not found: " + inspect(machine, key));
   }
   return call.yield({key});
 }

@@ -10,6 +10,7 @@
 #include "compiler/frontend/pbc/builtins/formats/csv_rows.h"
 #include "compiler/frontend/pbc/builtins/formats/data_secrets.h"
 #include "compiler/frontend/pbc/ruby/exceptions.h"
+#include "compiler/frontend/pbc/ruby/gaps.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 #include "compiler/frontend/pbc/ruby/session.h"
 #include "compiler/frontend/pbc/rules/rules.h"
@@ -68,8 +69,24 @@ Value CsvReader::next() {
   }
 
   std::vector<Value> fields = converted(fields_of(*record, text_.is_from_file()), false);
+  if (text_.is_from_file()) {
+    mark_gaps(fields, *record);
+  }
   return headers_.is_nil() ? Value(machine_.array(std::move(fields)))
                            : make_row(machine_, headers_, std::move(fields), header_line_);
+}
+
+void CsvReader::mark_gaps(std::vector<Value>& fields, const Record& record) const {
+  const bool is_short = fields.size() < secret_headers_.size();
+  fields.resize(std::max(fields.size(), secret_headers_.size()));
+
+  if (std::ranges::any_of(fields, &Value::is_nil)) {
+    const Value gap =
+        make_gap(machine_, text_.place_of(record.extent),
+                 is_short ? "this row has fewer fields than the headers, and the rest are nil"
+                          : "an empty field of this row is nil");
+    std::ranges::replace_if(fields, &Value::is_nil, gap);
+  }
 }
 
 std::optional<Record> CsvReader::next_record() {
@@ -155,7 +172,7 @@ std::string CsvReader::other_separator(std::string_view text) const {
 
 // Ruby reads such files without a word, and the jobs then lack their values.
 void CsvReader::look_for_slips(const Record& record) {
-  const bool is_first = !first_line_;
+  const bool is_first = ++records_seen_ == 1;
   first_line_ = first_line_.value_or(record.extent);
   if (!text_.is_from_file()) {
     return;
@@ -195,9 +212,18 @@ void CsvReader::look_for_slips(const Record& record) {
                                : "take it out");
   }
 
-  if (!header_line_.is_nil() && record.fields.size() > secret_headers_.size()) {
-    warn(*first_line_, "this line is read as the headers, but a row has more fields",
+  if (header_line_.is_nil() || record.fields.size() <= secret_headers_.size() ||
+      std::exchange(has_long_row_, true)) {
+    return;
+  }
+
+  // Once a row has fitted the headers, they are no title.
+  if (records_seen_ == 2) {
+    warn(*first_line_, "this line is read as the headers, but the next has more fields",
          "make the headers the first line, and put each field that has the separator in quotes");
+  } else {
+    warn(record.extent, "this row has more fields than the headers",
+         "put each field that has the separator in quotes");
   }
 }
 

@@ -54,6 +54,7 @@ class CsvReader {
   std::string other_separator(std::string_view text) const;
 
   std::vector<Value> fields_of(const Record& record, bool may_hold_secrets);
+  void mark_gaps(std::vector<Value>& fields, const Record& record) const;
   std::optional<std::string> secret_name(const Record& record, std::size_t index) const;
 
   void set_headers(std::vector<Value> names);
@@ -67,7 +68,9 @@ class CsvReader {
 
   std::int64_t line_number_ = 0;
   std::optional<Extent> first_line_;
+  std::int64_t records_seen_ = 0;
   bool has_empty_row_ = false;
+  bool has_long_row_ = false;
 
   Value headers_;
   Value header_line_;

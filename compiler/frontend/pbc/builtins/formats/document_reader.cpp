@@ -10,6 +10,7 @@
 #include "compiler/frontend/pbc/builtins/formats/yaml_scalars.h"
 #include "compiler/frontend/pbc/partial/example.h"
 #include "compiler/frontend/pbc/ruby/exceptions.h"
+#include "compiler/frontend/pbc/ruby/gaps.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 #include "compiler/frontend/pbc/ruby/session.h"
 #include "compiler/frontend/pbc/rules/rules.h"
@@ -158,8 +159,14 @@ class ValueMaker {
         expect_permitted(node.kind == Kind::Date ? "Date" : "Time");
         return scalar_value(machine_, node);
       default:
-        return scalar_value(machine_, node);
+        return with_place(scalar_value(machine_, node));
     }
+  }
+
+  Value with_place(const Value& value) {
+    return value.is_nil() && text_.is_from_file()
+               ? make_gap(machine_, machine_.place, "this value is nil")
+               : value;
   }
 
   Value permitted(const Value& value) {

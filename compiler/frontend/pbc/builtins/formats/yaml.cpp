@@ -7,6 +7,7 @@
 #include "compiler/frontend/pbc/builtins/formats/methods.h"
 #include "compiler/frontend/pbc/builtins/formats/yaml_parser.h"
 #include "compiler/frontend/pbc/ruby/dispatch.h"
+#include "compiler/frontend/pbc/ruby/gaps.h"
 #include "compiler/frontend/pbc/ruby/protocols.h"
 
 namespace pwc::frontend::pbc::formats {
@@ -68,10 +69,9 @@ Request request_of(Call& call) {
   return request;
 }
 
-DocumentReader reader_for(const Call& call) {
-  const String& text = call.name.ends_with("_file") ? files::read_text(call.machine, call[0])
-                                                    : files::expect_readable(call.machine, call[0]);
-  return {call.machine, text, yaml_syntax()};
+const String& text_for(const Call& call) {
+  return call.name.ends_with("_file") ? files::read_text(call.machine, call[0])
+                                      : files::expect_readable(call.machine, call[0]);
 }
 
 void raise_any_mistake(Machine& machine, const DocumentReader& reader, const Request& request) {
@@ -82,19 +82,25 @@ void raise_any_mistake(Machine& machine, const DocumentReader& reader, const Req
 // What follows the first document is not looked at.
 Value load(Call& call) {
   const Request request = request_of(call);
-  const DocumentReader reader = reader_for(call);
+  const String& text = text_for(call);
+  const DocumentReader reader(call.machine, text, yaml_syntax());
   if (reader.size() > 0) {
     return reader.value(0, request.options);
   }
 
   raise_any_mistake(call.machine, reader, request);
-  return request.fallback.value_or(request.options.permitted ? Value() : false);
+  if (request.fallback || !request.options.permitted) {
+    return request.fallback.value_or(false);
+  }
+  return text.sources == nullptr ? Value()
+                                 : make_gap(call.machine, text.sources->written.origin(0, 0),
+                                            "this file has no data, so YAML gives nil");
 }
 
 Value load_stream(Call& call) {
   Machine& machine = call.machine;
   const Request request = request_of(call);
-  const DocumentReader reader = reader_for(call);
+  const DocumentReader reader(machine, text_for(call), yaml_syntax());
 
   std::vector<Value> documents;
   for (std::size_t index = 0; index < reader.size(); ++index) {
