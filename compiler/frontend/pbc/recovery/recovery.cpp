@@ -28,6 +28,12 @@ std::string_view suggestion_of(const Diagnostic& finding) {
                                : finding.fixes.front().edits.front().replacement;
 }
 
+const Object* collection_in(const LazyValue& variable) {
+  const Value* value = variable.plain();
+  return value != nullptr && (value->is<Array>() || value->is<Hash>()) ? value->as<Object>()
+                                                                       : nullptr;
+}
+
 }  // namespace
 
 Recovery::Recovery(Machine& machine, std::function<bool()> on_finding)
@@ -50,6 +56,10 @@ void Recovery::run_statements(Frame& frame, std::span<const ast::Expr> statement
       const ValueUse use(machine_, is_value_needed_ && statement + 1 == statements.end());
       goes_on = run(*statement);
     });
+
+    if (failures_ != failures_before) {
+      doubt_shared_collections(frame);
+    }
 
     if (!mistake) {
       // A block that has failed has given its caller nil.
@@ -173,6 +183,9 @@ bool Recovery::doubt_effects(Frame& frame, ast::Expr statement, const Diagnostic
       effects);
 
   for (LazyValue* local : effects.locals) {
+    if (const Object* collection = collection_in(*local)) {
+      collections_in_doubt_.insert(collection);
+    }
     *local = unknown_;
   }
   names_in_doubt_.merge(effects.names);
@@ -180,6 +193,18 @@ bool Recovery::doubt_effects(Frame& frame, ast::Expr statement, const Diagnostic
   missing_jobs.add(effects.jobs);
   has_missed_code_ |= effects.runs_unseen_code;
   return effects.may_jump;
+}
+
+// A method that has failed to change a collection leaves its caller's variable in doubt too.
+void Recovery::doubt_shared_collections(Frame& frame) {
+  for (Frame* scope = &frame; scope != nullptr && !collections_in_doubt_.empty();
+       scope = scope->outer.get()) {
+    for (LazyValue& local : scope->slots) {
+      if (collections_in_doubt_.contains(collection_in(local))) {
+        local = unknown_;
+      }
+    }
+  }
 }
 
 void Recovery::check_variable(std::string_view name) const {

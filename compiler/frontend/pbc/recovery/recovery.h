@@ -9,6 +9,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -103,6 +104,7 @@ class Recovery {
 
   // The result is true if the statement might have jumped.
   bool doubt_effects(Frame& frame, ast::Expr statement, const diagnostics::Diagnostic& finding);
+  void doubt_shared_collections(Frame& frame);
 
   Machine& machine_;
   std::function<bool()> on_finding_;
@@ -111,6 +113,7 @@ class Recovery {
   Pending& unknown_;
 
   NameSet names_in_doubt_;
+  std::set<const Object*> collections_in_doubt_;
   bool has_missed_code_ = false;
 
   Callables callables_;

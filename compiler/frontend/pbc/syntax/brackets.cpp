@@ -84,13 +84,19 @@ class BracketPairer {
     Bracket* bracket = nullptr;
 
     bool holds_statements = true;
+    bool is_definition = false;
     bool is_in_literal = false;
     std::uint32_t statement = 0;
   };
 
   void note_statement(std::uint32_t offset) {
     Level& level = levels_.back();
-    if (!level.holds_statements || !may_precede_statement(last_type_) ||
+
+    // No token ends the line after the name of a class or method.
+    const bool follows_name = (last_type_ == Pbc::CONSTANT || last_type_ == Pbc::METHOD_NAME) &&
+                              level.is_definition && level.bracket != nullptr &&
+                              level.bracket->inner_statements.empty();
+    if (!level.holds_statements || !(follows_name || may_precede_statement(last_type_)) ||
         !layout_.starts_line(offset)) {
       return;
     }
@@ -128,6 +134,7 @@ class BracketPairer {
 
   void open(Bracket::Kind kind, Place place) {
     Level level = levels_.back();
+    level.is_definition = last_type_ == Pbc::CLASS || last_type_ == Pbc::DEF;
     level.is_in_literal |= kind == Bracket::Kind::Literal;
     level.holds_statements = kind == Bracket::Kind::Block && !level.is_in_literal;
     level.bracket = place.begin == place.end

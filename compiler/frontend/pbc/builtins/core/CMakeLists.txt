@@ -12,4 +12,4 @@ pwc_library(pwc_pbc_core
     object.cpp
     outside_world.cpp
     proc.cpp
-  USES pwc_pbc_interpreter pwc_pbc_ruby pwc_pbc_spans pwc_secrets)
+  USES pwc_pbc_interpreter pwc_pbc_recovery pwc_pbc_ruby pwc_pbc_spans pwc_secrets)

@@ -5,6 +5,7 @@
 #include "compiler/frontend/pbc/builtins/core/calls.h"
 #include "compiler/frontend/pbc/builtins/core/core.h"
 #include "compiler/frontend/pbc/interpreter/generated_code.h"
+#include "compiler/frontend/pbc/recovery/recovery.h"
 #include "compiler/frontend/pbc/ruby/constants.h"
 #include "compiler/frontend/pbc/ruby/definitions.h"
 #include "compiler/frontend/pbc/ruby/dispatch.h"
@@ -93,6 +94,9 @@ Value attribute(Call& call) {
 
     const auto read = [variable](Call& reading) {
       check_arity(reading.machine, reading.size(), 0);
+      if (reading.machine.recovery != nullptr) {
+        reading.machine.recovery->check_variable(variable);
+      }
       return reading.self.is<Instance>() ? reading.receiver<Instance>().get(variable) : Value();
     };
     const auto write = [variable](Call& writing) {
