@@ -5,9 +5,8 @@
 #include <utility>
 #include <vector>
 
-#include <absl/cleanup/cleanup.h>
-
 #include "compiler/frontend/pbc/recovery/broken_text.h"
+#include "compiler/frontend/pbc/recovery/known_values.h"
 #include "compiler/frontend/pbc/recovery/name_patterns.h"
 #include "compiler/frontend/pbc/ruby/objects.h"
 #include "compiler/frontend/pbc/syntax/characters.h"
@@ -63,7 +62,7 @@ const std::string* name_of_variable(const ast::Node& node) {
 class EffectFinder {
  public:
   EffectFinder(const Surroundings& surroundings, Effects& effects)
-      : surroundings_(surroundings), effects_(effects), scope_{surroundings.frame} {}
+      : surroundings_(surroundings), effects_(effects), values_(surroundings, effects) {}
 
   void add_statement(ast::Expr statement) {
     if (const auto* call =
@@ -74,13 +73,6 @@ class EffectFinder {
   }
 
  private:
-  // The code that is being looked at may lie in functions that have no frames. A pattern is kept
-  // for each of their variables whose value is known, innermost function last.
-  struct Scope {
-    Frame* frame = nullptr;
-    std::vector<std::vector<NamePatterns>> functions;
-  };
-
   struct Position {
     // Such a jump would end somewhere within the statement.
     bool is_in_loop = false;
@@ -109,7 +101,7 @@ class EffectFinder {
 
   // An unknown word may be a macro that makes its products' names of such a text.
   void add_listed_text(ast::Expr argument) {
-    for (const std::string& pattern : patterns_for(argument)) {
+    for (const std::string& pattern : values_.patterns_for(argument)) {
       if (pattern.find_first_of("abcdefghijklmnopqrstuvwxyz") != std::string::npos) {
         effects_.jobs.products.insert("*" + pattern + "*");
       }
@@ -126,7 +118,7 @@ class EffectFinder {
       return;
     }
 
-    if (const auto* proc = value_of(*node).value_or(Value()).as<Proc>()) {
+    if (const auto* proc = values_.value_of(*node).value_or(Value()).as<Proc>()) {
       follow({proc->function, proc->frame}, {});
     }
     std::visit([&](const auto& kind) { add(*node, kind); }, node->kind);
@@ -144,10 +136,10 @@ class EffectFinder {
 
   void add(const ast::Node& /*node*/, const ast::Assign& assignment) {
     add(assignment.value);
-    NamePatterns patterns = patterns_for(assignment.value);
+    NamePatterns patterns = values_.patterns_for(assignment.value);
 
     const auto* local = std::get_if<ast::Local>(&assignment.target->kind);
-    NamePatterns* known = local != nullptr ? patterns_kept_for(*local) : nullptr;
+    NamePatterns* known = local != nullptr ? values_.patterns_kept_for(*local) : nullptr;
     if (known != nullptr && known->empty()) {
       *known = std::move(patterns);
     } else {
@@ -187,7 +179,8 @@ class EffectFinder {
   }
 
   void add(const ast::Node& node, const ast::Yield& /*yield*/) {
-    if (const Proc* block = scope_.frame != nullptr ? scope_.frame->home->block : nullptr) {
+    if (const Proc* block =
+            values_.scope.frame != nullptr ? values_.scope.frame->home->block : nullptr) {
       follow({block->function, block->frame}, {});
     }
     add_children(node);
@@ -227,7 +220,7 @@ class EffectFinder {
     }
 
     // A job may also be the receiver, as in `job.produce`.
-    add_listing(word, [&] { return patterns_for_all(arguments.values); });
+    add_listing(word, [&] { return values_.patterns_for_all(arguments.values); });
     if (call.receiver == nullptr) {
       add_word(word, arguments.values);
     }
@@ -255,7 +248,7 @@ class EffectFinder {
       add_unseen_code();
     }
     if (defines_by_name(word)) {
-      const NamePatterns names = patterns_for_all(arguments);
+      const NamePatterns names = values_.patterns_for_all(arguments);
       effects_.names.insert(names.begin(), names.end());
     }
 
@@ -268,7 +261,7 @@ class EffectFinder {
     }
 
     for (const ast::Hash::Pair& pair : params->pairs) {
-      for (const std::string& name : patterns_for(pair.key)) {
+      for (const std::string& name : values_.patterns_for(pair.key)) {
         add_setting(name.find('*') == std::string::npos ? name : any_param);
       }
     }
@@ -358,20 +351,20 @@ class EffectFinder {
   void add_function(const ast::Function& function, Position inside,
                     std::vector<NamePatterns> parameters = {}) {
     parameters.resize(function.locals.size());
-    scope_.functions.push_back(std::move(parameters));
+    values_.scope.functions.push_back(std::move(parameters));
     const Position outside = std::exchange(position_, inside);
 
     // A parameter's value is not that of the first assignment to it.
     for (std::size_t slot = 0; slot < std::min(function.parameters.size(), function.locals.size());
          ++slot) {
-      if (NamePatterns& patterns = scope_.functions.back()[slot]; patterns.empty()) {
+      if (NamePatterns& patterns = values_.scope.functions.back()[slot]; patterns.empty()) {
         patterns = {"*"};
       }
     }
     add(function.body);
 
     position_ = outside;
-    scope_.functions.pop_back();
+    values_.scope.functions.pop_back();
   }
 
   // The result is false if the project has no method or macro of that name.
@@ -406,56 +399,17 @@ class EffectFinder {
           std::holds_alternative<ast::Splat>(arguments[index]->kind)) {
         break;
       }
-      parameters.push_back(patterns_for(arguments[index]));
+      parameters.push_back(values_.patterns_for(arguments[index]));
     }
 
     calls_.push_back(function);
-    Scope caller = std::exchange(scope_, {callable.frame.get()});
+    KnownValues::Scope caller = std::exchange(values_.scope, {callable.frame.get()});
     add_function(*function, {true, true, position_.member}, std::move(parameters));
-    scope_ = std::move(caller);
+    values_.scope = std::move(caller);
     calls_.pop_back();
   }
 
   // Variables.
-
-  NamePatterns* patterns_kept_for(const ast::Local& local) {
-    const std::size_t count = scope_.functions.size();
-    return local.depth < count ? &scope_.functions[count - 1 - local.depth][local.slot] : nullptr;
-  }
-
-  LazyValue* slot_of(const ast::Local& local) const {
-    Frame* frame = local.depth >= scope_.functions.size() ? scope_.frame : nullptr;
-    for (std::size_t depth = scope_.functions.size(); frame != nullptr && depth < local.depth;
-         ++depth) {
-      frame = frame->outer.get();
-    }
-    return frame != nullptr ? &frame->slots[local.slot] : nullptr;
-  }
-
-  // Only a variable has a value here, and only until the statement may have changed it.
-  std::optional<Value> value_of(const ast::Node& node) const {
-    if (const auto* local = std::get_if<ast::Local>(&node.kind)) {
-      LazyValue* slot = slot_of(*local);
-      const bool is_known =
-          slot != nullptr && slot->plain() != nullptr && !effects_.locals.contains(slot);
-      return is_known ? std::optional(*slot->plain()) : std::nullopt;
-    }
-
-    const auto* constant = std::get_if<ast::Constant>(&node.kind);
-    if (constant == nullptr || constant->owner != nullptr || scope_.frame == nullptr ||
-        effects_.names.contains(constant->name)) {
-      return std::nullopt;
-    }
-
-    for (const Nesting* around = scope_.frame->nesting.get(); around != nullptr;
-         around = around->outer.get()) {
-      if (const auto found = around->module->constants.find(constant->name);
-          found != around->module->constants.end()) {
-        return found->second;
-      }
-    }
-    return std::nullopt;
-  }
 
   // The target is assigned to, or is an object that is changed, or a part of one.
   void add_change(ast::Expr target) {
@@ -464,9 +418,9 @@ class EffectFinder {
     }
 
     if (const auto* local = std::get_if<ast::Local>(&target->kind)) {
-      if (NamePatterns* patterns = patterns_kept_for(*local)) {
+      if (NamePatterns* patterns = values_.patterns_kept_for(*local)) {
         *patterns = {"*"};
-      } else if (LazyValue* slot = slot_of(*local)) {
+      } else if (LazyValue* slot = values_.slot_of(*local)) {
         effects_.locals.insert(slot);
       }
     } else if (const std::string* name = name_of_variable(*target)) {
@@ -482,7 +436,7 @@ class EffectFinder {
 
   // A method may be given an empty list or hash to fill.
   void add_change_if_list(ast::Expr argument) {
-    const Value value = value_of(*argument).value_or(Value());
+    const Value value = values_.value_of(*argument).value_or(Value());
     const auto* list = value.as<Array>();
     const auto* hash = value.as<Hash>();
 
@@ -493,7 +447,7 @@ class EffectFinder {
   }
 
   void add_change_by_name(std::string_view name) {
-    for (Frame* frame = scope_.frame; frame != nullptr; frame = frame->outer.get()) {
+    for (Frame* frame = values_.scope.frame; frame != nullptr; frame = frame->outer.get()) {
       const std::vector<std::string>& locals = frame->function->locals;
       if (const auto found = std::ranges::find(locals, name); found != locals.end()) {
         effects_.locals.insert(&frame->slots[found - locals.begin()]);
@@ -502,89 +456,9 @@ class EffectFinder {
     }
   }
 
-  // Names.
-
-  NamePatterns patterns_for_all(std::span<const ast::Expr> nodes) {
-    NamePatterns all;
-    for (const ast::Expr node : nodes) {
-      const NamePatterns patterns = patterns_for(node);
-      all.insert(all.end(), patterns.begin(), patterns.end());
-    }
-    return all;
-  }
-
-  // The node gives a name, or a list of them.
-  NamePatterns patterns_for(ast::Expr node) {
-    if (node == nullptr || --surroundings_.steps_left < 0) {
-      return {"*"};
-    }
-
-    if (const std::optional<Value> value = value_of(*node)) {
-      NamePatterns patterns = patterns_for_value(*value);
-      surroundings_.steps_left -= std::ssize(patterns);
-      return patterns;
-    }
-    return std::visit([&](const auto& kind) { return patterns_for_kind(kind); }, node->kind);
-  }
-
-  static NamePatterns patterns_for_kind(const auto& /*kind*/) { return {"*"}; }
-
-  static NamePatterns patterns_for_kind(const ast::Global& global) {
-    return {pattern_for_word(global.name)};
-  }
-
-  NamePatterns patterns_for_kind(const ast::Local& local) {
-    const NamePatterns* patterns = patterns_kept_for(local);
-    if (patterns == nullptr || patterns->empty()) {
-      return {"*"};
-    }
-
-    surroundings_.steps_left -= std::ssize(*patterns);
-    return *patterns;
-  }
-
-  NamePatterns patterns_for_kind(const ast::Array& list) { return patterns_for_all(list.elements); }
-
-  NamePatterns patterns_for_kind(const ast::Symbol& symbol) {
-    return patterns_for_kind(symbol.name);
-  }
-
-  NamePatterns patterns_for_kind(const ast::String& string) {
-    constexpr std::size_t longest_part = 200;
-    std::string text;
-
-    for (const auto& part : string.parts) {
-      if (const auto* plain = std::get_if<std::string>(&part)) {
-        text += *plain;
-        continue;
-      }
-
-      // A list's text is not that of its one name, but no product is named so.
-      const auto* code = std::get_if<ast::Expr>(&part);
-      const NamePatterns inner = patterns_for(code != nullptr ? *code : nullptr);
-      text += inner.size() == 1 && inner.front().size() <= longest_part ? inner.front() : "*";
-    }
-    return {pattern_for_text(text)};
-  }
-
-  NamePatterns patterns_for_kind(const ast::Call& call) {
-    if (call.receiver == nullptr) {
-      return {pattern_for_word(call.name)};
-    }
-
-    const ast::Function* block = call.arguments.block;
-    if (block == nullptr || !is_among(call.name, {"map", "collect", "flat_map"})) {
-      return {"*"};
-    }
-
-    scope_.functions.emplace_back(block->locals.size());
-    const absl::Cleanup leave = [&] { scope_.functions.pop_back(); };
-    return patterns_for(block->body);
-  }
-
   const Surroundings& surroundings_;
   Effects& effects_;
-  Scope scope_;
+  KnownValues values_;
   Position position_;
 
   // These functions are being followed, innermost last.
