@@ -230,9 +230,12 @@ void help_to_find(Machine& machine, const ir::Text& path, const Target& target,
     return;
   }
 
+  // A script may rescue the error for each of many files, and a search takes in the whole folder.
+  constexpr std::size_t most_searches = 200;
+  const bool searches = !target.missing.empty() && ++path_cache(machine).searches <= most_searches;
+
   const std::optional<std::string> near =
-      target.missing.empty() ? std::nullopt
-                             : support::near_match(target.missing, names_in(machine, target));
+      searches ? support::near_match(target.missing, names_in(machine, target)) : std::nullopt;
   if (near) {
     finding.suggest(target.missing, *near);
   } else {
@@ -327,6 +330,12 @@ std::optional<std::string> pinned_name(Machine& machine, const Target& folder,
   std::vector<std::string> names{".", ".."};
   if (folder.is_folder()) {
     std::ranges::copy(names_in(machine, folder), std::back_inserter(names));
+  }
+
+  // If the day's own name is there, no other need be compared on all the days.
+  const std::string example = fmt::format("{}", Example(machine.witness(), name));
+  if (std::ranges::count(names, example) > 0 && are_equal(machine.witness(), name, example)) {
+    return example;
   }
 
   const auto found = std::ranges::find_if(names, [&](const std::string& candidate) {

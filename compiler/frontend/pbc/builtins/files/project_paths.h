@@ -31,6 +31,9 @@ struct PathCache {
   std::set<std::string> files_read;
   std::size_t bytes_read = 0;
 
+  // So many missing names were compared with those of their folders.
+  std::size_t searches = 0;
+
   std::map<std::string, std::string> saved_bytes;
 };
 
