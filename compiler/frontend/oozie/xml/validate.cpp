@@ -338,6 +338,13 @@ class Validator {
       check_order(checked);
     }
 
+    // A sub-workflow would be found to lack the same value again.
+    if (element.name == "sub-workflow") {
+      is_whole_ &= std::ranges::all_of(
+          element["configuration"].children,
+          [](const Element& property) { return property.find("value") != nullptr; });
+    }
+
     for (Element& child : element.children) {
       if (child.space != element.space) {
         check_root(child, nullptr);
