@@ -16,6 +16,7 @@
 #include "compiler/frontend/pbc/rules/rules.h"
 #include "compiler/frontend/pbc/spans/arrays.h"
 #include "compiler/ir/without_holes.h"
+#include "compiler/secrets/addresses.h"
 #include "compiler/secrets/collector.h"
 #include "compiler/secrets/commands.h"
 
@@ -30,6 +31,21 @@ namespace {
 
 constexpr std::string_view command_noun = "a command";
 constexpr std::string_view url_noun = "`callback_url`";
+constexpr std::string_view product_noun = "a product's name";
+
+// A password stands between a `:` and the `@` of a host. A date after the `@` is no host.
+bool has_url_password(const secrets::Names& names, const ir::Text& text) {
+  if (text.literals().find("://") == std::string::npos) {
+    return false;
+  }
+
+  const std::string name = ir::MaskedText(text).bytes();
+  return std::ranges::any_of(secrets::find_in_urls(names, name), [&](const secrets::Found& found) {
+    const std::size_t begin = found.value.data() - name.data();
+    const std::size_t end = begin + found.value.size();
+    return name[begin - 1] == ':' && name[end] == '@' && name[end + 1] != ir::MaskedText::mask;
+  });
+}
 
 // Only a command or a `callback_url` may hold a secret. Any other text is needed before the run
 // starts, or names it.
@@ -45,6 +61,10 @@ void check_secrets(Machine& machine, const ir::Text& text, std::string_view what
   } else if (what != url_noun && holds_secret(machine.algebra().expressions(), text)) {
     reject_job(machine, place, fmt::format("{} cannot hold a secret", what),
                "only a command or a `callback_url` can");
+  } else if (what == product_noun && has_url_password(collector.names, text)) {
+    reject_job(machine, place, fmt::format("{} cannot hold a password", what),
+               "take it out of the URL wherever the product is named, and give it to the command "
+               "that needs it");
   }
 }
 
@@ -84,9 +104,8 @@ void lower_products(Machine& machine, const std::vector<ListedProduct>& names, b
 
   for (const ListedProduct& name : names) {
     plan::List entries;
-    if (!keep_going(machine, [&] {
-          entries = entries_of(machine, name.part, "a product's name", name.place);
-        })) {
+    if (!keep_going(machine,
+                    [&] { entries = entries_of(machine, name.part, product_noun, name.place); })) {
       note_missing(machine, name, are_needs);
     }
 
