@@ -1,5 +1,7 @@
 #include "compiler/backend/airflow/airflow.h"
 
+#include <utility>
+
 #include <fmt/core.h>
 
 #include "compiler/backend/airflow/dags.h"
@@ -25,6 +27,28 @@ void warn_of_missing_forecast(const Context& context) {
       .note("it sends `late` once a deadline has passed");
 }
 
+// Nothing waits for a job with no schedule, so the other DAGs are whole without its DAG.
+void add_unscheduled_dag(const Context& context, Layout& layout, DagId dag, GeneratedFiles& files) {
+  diagnostics::Diagnostics found;
+  const Context trial{context.target, context.name,     context.program,
+                      context.jobs,   context.settings, found};
+  DagFile file(trial, layout, dag);
+  std::string code = write_coordinator_dag(file);
+
+  if (!found.has_errors()) {
+    files.push_back({file.dag().id + ".dag.py", std::move(code)});
+  }
+
+  for (diagnostics::Diagnostic& finding : found.take()) {
+    if (finding.severity == diagnostics::Severity::Error) {
+      finding.rule = &diagnostics::rules::weaker_in_target;
+      finding.severity = finding.rule->severity;
+      finding.message += ", so the job gets no DAG";
+    }
+    context.diagnostics.add(std::move(finding));
+  }
+}
+
 }  // namespace
 
 GeneratedFiles generate(const Context& context) {
@@ -42,7 +66,14 @@ GeneratedFiles generate(const Context& context) {
 
   // With a dot in its name, a DAG file cannot be imported in the place of some other module.
   for (std::size_t index = 0; index < layout.dags.size(); ++index) {
-    DagFile file(context, layout, static_cast<DagId>(index));
+    const auto dag = static_cast<DagId>(index);
+    const Task& first = layout.tasks[layout.dags[dag].tasks.front()];
+    if (!plan.has_schedule(plan.jobs[first.variants.front()])) {
+      add_unscheduled_dag(context, layout, dag, files);
+      continue;
+    }
+
+    DagFile file(context, layout, dag);
     const auto write = file.dag().days != nullptr ? write_batch_dag : write_coordinator_dag;
     files.push_back({file.dag().id + ".dag.py", write(file)});
   }
