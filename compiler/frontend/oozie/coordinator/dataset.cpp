@@ -27,7 +27,8 @@ std::string with_properties_escaped(std::string text) {
   return text;
 }
 
-// An included file is not checked against the schema.
+// An included file is not checked against the schema. In a coordinator, the schema's finding has
+// the same words, and so stands for this one.
 bool has_all_parts(const xml::Element& element, ApplicationReader& reader) {
   for (const std::string_view name : {"name", "frequency", "initial-instance", "timezone"}) {
     if (!element.has_attribute(name)) {
@@ -39,7 +40,8 @@ bool has_all_parts(const xml::Element& element, ApplicationReader& reader) {
 
   if (element["uri-template"].text.value.empty()) {
     reader.report(diagnostics::rules::schema, element.location,
-                  "`<dataset>` lacks a `<uri-template>`");
+                  element.find("uri-template") == nullptr ? "`<dataset>` lacks `<uri-template>`"
+                                                          : "`<dataset>` lacks a `<uri-template>`");
     return false;
   }
   return true;

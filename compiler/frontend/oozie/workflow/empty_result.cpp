@@ -73,6 +73,12 @@ void check_empty_result(const el::Call& call, const Graph& graph, ApplicationRea
 
   reader.budget().spend(graph.nodes.size());
   const Node* named = graph.find(name);
+
+  // Besides the start, a node has no name only by a mistake, and may be the one that is meant.
+  if (named == nullptr && std::ranges::count(graph.nodes, "", &Node::name) > 1) {
+    return;
+  }
+
   if (named == nullptr) {
     reader.budget().spend(cost::operation * graph.nodes.size());
     diagnostics::Diagnostic& found =

@@ -45,6 +45,9 @@ std::vector<const xml::Text*> targets_of(const Node& node) {
       for (const xml::Element& branch : element["switch"].children) {
         targets.push_back(&branch.attribute("to"));
       }
+      if (node.kind == Node::Kind::Decision && element["switch"].find("default") == nullptr) {
+        targets.push_back(&element["switch"]["default"].attribute("to"));
+      }
       return targets;
   }
 }
@@ -89,7 +92,11 @@ class GraphBuilder {
   void add(Node node) {
     const auto [entry, is_new] = positions_.try_emplace(node.name, graph_.nodes.size());
 
-    if (!is_new) {
+    // The schema has reported a name that is lacking.
+    if (!is_new && node.name.empty()) {
+      graph_.is_sound = false;
+      duplicates_.push_back(graph_.nodes.size());
+    } else if (!is_new) {
       refuse(diagnostics::rules::duplicate_name, node.name_location(),
              fmt::format("two nodes are named `{}`", node.name))
           .note(graph_.nodes[entry->second].name_location(), "the first is here")
@@ -149,10 +156,14 @@ class GraphBuilder {
 
   void link(Node& node, bool is_reached) {
     for (const xml::Text* target : targets_of(node)) {
-      if (const auto found = positions_.find(target->value); found != positions_.end()) {
+      const bool is_error = node.kind == Node::Kind::Action && !node.transitions.empty();
+
+      if (target->value.empty()) {
+        graph_.is_sound = false;
+        node.transitions.push_back({guess_lacking(node, is_error), node.element->location, true});
+      } else if (const auto found = positions_.find(target->value); found != positions_.end()) {
         node.transitions.push_back({found->second, target->location});
       } else if (is_reached) {
-        const bool is_error = node.kind == Node::Kind::Action && !node.transitions.empty();
         node.transitions.push_back({report_missing(*target, is_error), target->location, true});
       }
     }
@@ -197,8 +208,27 @@ class GraphBuilder {
     return guess;
   }
 
+  // The schema has reported a transition that is lacking. It is taken to lead to what nothing else
+  // does, so that those nodes are checked too.
+  std::size_t guess_lacking(const Node& node, bool is_error) {
+    const auto position = static_cast<std::size_t>(&node - graph_.nodes.data());
+    const auto next = std::ranges::upper_bound(orphans(), position);
+    return !is_error && next != orphans().end() ? *next : only_orphan().value_or(end_);
+  }
+
+  std::optional<std::size_t> only_orphan() {
+    return orphans().size() == 1 ? std::optional(orphans().front()) : std::nullopt;
+  }
+
+  const std::vector<std::size_t>& orphans() {
+    if (!orphans_) {
+      orphans_ = find_orphans();
+    }
+    return *orphans_;
+  }
+
   // An orphan does work, and no transition names it.
-  std::optional<std::size_t> only_orphan() const {
+  std::vector<std::size_t> find_orphans() const {
     std::set<std::string_view> named;
     for (const Node& node : graph_.nodes) {
       for (const xml::Text* target : targets_of(node)) {
@@ -206,14 +236,14 @@ class GraphBuilder {
       }
     }
 
-    std::vector<std::size_t> orphans;
+    std::vector<std::size_t> found;
     for (std::size_t index = 1; index < graph_.nodes.size(); ++index) {
       const Node& node = graph_.nodes[index];
       if (node.kind != Node::Kind::Kill && !named.contains(node.name)) {
-        orphans.push_back(index);
+        found.push_back(index);
       }
     }
-    return orphans.size() == 1 ? std::optional(orphans.front()) : std::nullopt;
+    return found;
   }
 
   // A workflow that can only be killed is meant to get that far.
@@ -272,6 +302,7 @@ class GraphBuilder {
   Graph graph_;
   std::map<std::string, std::size_t> positions_;
   std::size_t end_ = 0;
+  std::optional<std::vector<std::size_t>> orphans_;
 
   std::map<std::string, MissingNode> missing_;
 

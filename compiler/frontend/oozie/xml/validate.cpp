@@ -157,14 +157,47 @@ bool can_do_without(const CheckedElement& checked, const Element& child) {
          child.children.empty() && child.attributes.empty();
 }
 
-// The rest of an application means the same without such a child.
+// The rest of an application can be checked without such a child.
 bool can_lack(const CheckedElement& checked, const Slot& slot) {
   const std::string_view parent = checked.element.name;
   const std::string_view child = slot.names.front();
   const std::string_view family = checked.dialect.schema->family;
 
-  return parent == "configuration" || parent == "parameters" || parent == "kill" ||
-         child == "end" || (child == "value" && family != "coordinator" && family != "bundle");
+  if (parent == "configuration" || parent == "parameters") {
+    return true;
+  }
+  if (family == "coordinator" || family == "bundle") {
+    return false;
+  }
+
+  // The other checks of such an action would take the part for an empty one, and report that.
+  if (child == "jar" || child == "command") {
+    return false;
+  }
+
+  // The element of an action that has a namespace of its own is checked as a root.
+  const bool is_of_work = checked.parent == "action"
+                              ? parent != "sub-workflow"
+                              : checked.parent.empty() && family.ends_with("-action");
+  return is_of_work || parent == "kill" || child == "start" || child == "end" || child == "ok" ||
+         child == "error" || child == "default" || child == "value";
+}
+
+bool is_node_name(const CheckedElement& checked, std::string_view attribute) {
+  return checked.parent == "workflow-app" && attribute == "name";
+}
+
+// The graph of a workflow guesses at a node's name or a transition that is lacking.
+bool can_be_guessed(const CheckedElement& checked, std::string_view attribute) {
+  return checked.dialect.schema->family == "workflow" &&
+         (attribute == "to" || attribute == "start" || is_node_name(checked, attribute));
+}
+
+void supply_start(Element& workflow) {
+  const source::Location place = workflow.location;
+  workflow.children.insert(
+      workflow.children.begin(),
+      {.name = "start", .space = workflow.space, .location = place, .extent = place});
 }
 
 void add_targets(const Element& element, std::set<std::string>& targets) {
@@ -397,11 +430,17 @@ class Validator {
         continue;
       }
 
-      is_whole_ = false;
+      // The reader of datasets comes to the same finding, and goes on without the dataset.
+      const std::string name(slot.names.front());
+      is_whole_ &= can_be_guessed(checked, name) ||
+                   (element.name == "dataset" && name != "name" && has_known_names);
+
       if (has_known_names) {
-        refuse(element.location,
-               fmt::format("`<{}>` lacks the attribute `{}`", element.name, slot.names.front()))
-            .help(fmt::format("add `{}=\"...\"` to the tag", slot.names.front()));
+        refuse(element.location, fmt::format("`<{}>` lacks the attribute `{}`", element.name, name))
+            .help(fmt::format("add `{}=\"...\"` to the tag", name));
+      }
+      if (is_node_name(checked, name)) {
+        element.attributes.insert(element.attributes.begin(), {name, {"", element.location}});
       }
     }
   }
@@ -563,8 +602,9 @@ class Validator {
 
     if (!lacking.empty()) {
       const std::optional<Dialect> later = dialect_without(checked, lacking);
-      is_whole_ &=
-          later.has_value() || (lacking.size() == 1 && can_lack(checked, *lacking.front()));
+      const auto can_be_lacking = [&](const Slot* slot) { return can_lack(checked, *slot); };
+      is_whole_ &= later.has_value() || std::ranges::all_of(lacking, can_be_lacking) ||
+                   (element.name == "dataset" && reports_lacking);
       if (reports_lacking && !has_too_many) {
         refuse_lack(element, lacking, later);
       }
@@ -699,6 +739,10 @@ void validate(Document& document, const source::File& file) {
   if (schema != schemas().end() && root.name.ends_with("-app")) {
     Validator validator(document, file);
     validator.check_root(root, &*schema);
+
+    if (root.name == "workflow-app" && validator.is_whole() && root.find("start") == nullptr) {
+      supply_start(root);
+    }
 
     const bool lacks_end = root.name == "workflow-app" && root.find("end") == nullptr;
     document.is_whole_application = validator.is_whole() && (!lacks_end || supply_end(root));
