@@ -165,11 +165,19 @@ SharedFileSystem git_index(const std::vector<fs::path>& paths) {
   add_files(repository, *listing, *index);
 
   const SharedFileSystem work_tree = confine(index, {repository.folder});
+  const bool has_current_folder = index->exists(fs::current_path());
+
   for (const fs::path& path : paths) {
-    if (!index->exists(path) ||
-        !work_tree->is_within_boundary(index->resolve(fs::absolute(path)))) {
+    const fs::path whole =
+        has_current_folder ? fs::absolute(path) : fs::absolute(path).lexically_normal();
+    if (!index->exists(whole) || !work_tree->is_within_boundary(index->resolve(whole))) {
       throw GitError(fmt::format("git's index has no `{}`", path.string()));
     }
+  }
+
+  // Relative paths lead through the current folder, even if nothing in it is tracked.
+  if (!has_current_folder) {
+    index->add(fs::current_path(), {.is_opaque = true});
   }
   return index;
 }
