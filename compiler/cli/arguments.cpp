@@ -258,6 +258,7 @@ class Parser {
   void add_lsp() {
     CLI::App& app = add_command("lsp", language_server, "Serve an editor as its language server");
     app.footer(
+        "Example: pwc lsp\n"
         "The editor starts this, and talks to it on standard input and output.\n"
         "Exit status: 0 if the editor asked it to shut down, and else 1.");
 

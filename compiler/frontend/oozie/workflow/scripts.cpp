@@ -68,6 +68,11 @@ std::vector<StartedScript> started_scripts(const Step& step) {
 
 // The result counts lines from 1, and is 0 if there is none. A comment may end as it likes.
 std::uint32_t first_code_line_with_crlf(std::string_view bytes) {
+  // Where most lines have none, a carriage return may be meant, as a part of a quoted text.
+  if (2 * std::ranges::count(bytes, '\r') <= std::ranges::count(bytes, '\n')) {
+    return 0;
+  }
+
   for (std::uint32_t number = 1; !bytes.empty(); ++number) {
     const std::string_view line = support::take_until(bytes, "\n");
     if (line.ends_with('\r') && !support::trimmed(line).starts_with('#')) {
