@@ -27,8 +27,8 @@ std::string counted_jobs(const plan::Plan& plan) {
   }
 
   const std::string jobs = support::counted(std::ranges::count(is_name, true), "job");
-  const auto unscheduled =
-      std::ranges::count_if(plan.jobs, [&](const plan::Job& job) { return !plan.has_schedule(job); });
+  const auto unscheduled = std::ranges::count_if(
+      plan.jobs, [&](const plan::Job& job) { return !plan.has_schedule(job); });
   return unscheduled == 0 ? jobs : fmt::format("{} ({} with no schedule)", jobs, unscheduled);
 }
 

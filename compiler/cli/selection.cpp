@@ -62,12 +62,13 @@ void for_each_run(const plan::Plan& plan, time::DateRange dates,
   }
 }
 
-std::optional<plan::Plan> load_plan(const project::Request& request,
-                                    const driver::Options& options, time::DateRange dates) {
+std::optional<plan::Plan> load_plan(const project::Request& request, const driver::Options& options,
+                                    time::DateRange dates) {
   if (!names_plan(request)) {
     const driver::Compilation compilation = driver::compile(request, driver::Checks::Skip, options);
     report_findings(compilation);
-    return compilation.has_errors() ? std::nullopt : std::optional(with_named_workflows(compilation, dates));
+    return compilation.has_errors() ? std::nullopt
+                                    : std::optional(with_named_workflows(compilation, dates));
   }
 
   if (!request.properties.empty() || !request.sources.empty() || !request.settings_file.empty()) {

@@ -27,7 +27,7 @@ bool names_plan(const project::Request& request);
 // This reads one plan, or compiles sources without the graph checks. If it gives nothing, it has
 // said why.
 // With `dates`, it is as `with_named_workflows` gives it.
-std::optional<plan::Plan> load_plan(const project::Request& request,
-                                    const driver::Options& options, time::DateRange dates = {});
+std::optional<plan::Plan> load_plan(const project::Request& request, const driver::Options& options,
+                                    time::DateRange dates = {});
 
 }  // namespace pwc::cli

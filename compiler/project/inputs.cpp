@@ -19,8 +19,8 @@ bool is_excluded(const fs::path& path, const Settings& settings) {
   });
 }
 
-// A build tool fills these folders of a module with copies of its sources, or reads them only in the
-// module's tests.
+// A build tool fills these folders of a module with copies of its sources, or reads them only in
+// the module's tests.
 std::vector<fs::path> folders_of_build(const fs::path& folder, const source::Listing& listing) {
   for (const source::FolderEntry& entry : listing.entries) {
     const std::string_view path = entry.path.native();
@@ -62,7 +62,8 @@ FoundFiles find_below(const fs::path& top, const Settings& settings,
           generated.insert(folder / file);
         }
       }
-      if (path.filename().native().starts_with('.') || is_excluded(path, settings) || passed_over.contains(path.native())) {
+      if (path.filename().native().starts_with('.') || is_excluded(path, settings) ||
+          passed_over.contains(path.native())) {
         continue;
       }
 

@@ -39,8 +39,8 @@ bool is_source(const std::filesystem::path& path);
 Inputs find_inputs(const std::vector<std::filesystem::path>& paths, const Settings& settings,
                    const source::FileSystem& file_system, diagnostics::Diagnostics& out);
 
-// The list is sorted. It leaves out names that start with a dot, what the project excludes, what pwc
-// generated in the folders below, and the output and tests of Maven, sbt and Gradle. As in Patriot, links to folders are not followed.
+// The list is sorted. It leaves out hidden and excluded files, what pwc generated below, and the
+// output and tests of Maven, sbt and Gradle. As in Patriot, links to folders are not followed.
 std::vector<std::filesystem::path> files_below(const std::filesystem::path& folder,
                                                const Settings& settings,
                                                const source::FileSystem& file_system);

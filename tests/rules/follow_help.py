@@ -18,6 +18,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parent))
@@ -58,7 +59,7 @@ def findings_in(step: golden.Step) -> list[Finding]:
     return [Finding(heading[0], HELP.findall(block)) for heading, block in headings if heading]
 
 
-def apply_fix(fix: dict, folder: Path) -> None:
+def apply_fix(fix: dict[str, Any], folder: Path) -> None:
     """Make the edits of a fix as `--format json` gives them, the last one first."""
     for edit in reversed(fix["edits"]):
         file = folder / edit["file"]
@@ -93,7 +94,7 @@ class Trial:
             timeout=golden.TIMEOUT_SECONDS,
         )
 
-    def fixes(self) -> list[tuple[str, dict]]:
+    def fixes(self) -> list[tuple[str, dict[str, Any]]]:
         """Give the fixes of all the step's findings, each with the heading of its own."""
         if not self.step.command.startswith("pwc check"):
             return []
@@ -104,7 +105,7 @@ class Trial:
             for fix in found.get("fixes", [])
         ]
 
-    def follow(self, subject: str, way: str, fix: dict | None = None) -> list[str]:
+    def follow(self, subject: str, way: str, fix: dict[str, Any] | None = None) -> list[str]:
         """Give the complaints about one way to be rid of the finding with that heading."""
         copy = Path(tempfile.mkdtemp(dir=self.folder.parent)) / "case"
         shutil.copytree(self.folder, copy, symlinks=True)
@@ -157,7 +158,8 @@ def subjects(case: golden.Case) -> dict[int, Finding | None]:
         findings = findings_in(step)
         own = [finding for finding in findings if finding.rule == rule]
         if step.tagged("FOLLOW") or (own and not chosen):
-            chosen[index] = min(own or findings, key=lambda one: one.is_note, default=None)
+            notes_last = sorted(own or findings, key=lambda one: one.is_note)
+            chosen[index] = notes_last[0] if notes_last else None
     return chosen
 
 

@@ -39,8 +39,8 @@ std::string nominal_code(DagFile& file, const plan::Schedule& schedule) {
   }
 
   if (std::holds_alternative<plan::Unscheduled>(schedule)) {
- return file.call("Unscheduled", {"PROJECT"});
-}
+    return file.call("Unscheduled", {"PROJECT"});
+  }
 
   const auto& cron = std::get<time::Cron>(schedule);
   const time::Instant end = within_python_years(cron.end);

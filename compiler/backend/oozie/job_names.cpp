@@ -45,8 +45,8 @@ support::Store<plan::JobId, JobNames> name_jobs(const plan::Plan& plan) {
   std::vector<std::string> names;
   for (const plan::Job& job : plan.jobs) {
     if (plan.has_schedule(job)) {
- names.push_back(plan.expressions.strings[job.name]);
-}
+      names.push_back(plan.expressions.strings[job.name]);
+    }
   }
 
   const std::map<std::string, std::string> identifiers = make_identifiers(names, {});

@@ -2,7 +2,8 @@
 
 namespace pwc::frontend::oozie {
 
-UnchosenJobs::UnchosenJobs(const project::Inputs& inputs, const Context& chosen, const Workers& workers)
+UnchosenJobs::UnchosenJobs(const project::Inputs& inputs, const Context& chosen,
+                           const Workers& workers)
     : environment_{chosen.settings, inputs, chosen.environment.files, chosen.environment.learnt},
       unit_(environment_, chosen.stop),
       files_(find_oozie_files(unit_.context(), workers)),

@@ -69,7 +69,8 @@ std::vector<std::pair<std::string, std::vector<std::string>>> versions_of_files(
       {"a_load.pbc",
        {"YAML.load_file('tables.yml').each do |table|\n"
         "  sh { name table; produce [\"#{table}_#{_date_}\"]; commands 'true' }\nend\n",
-        "$shared = 'x'\nsh { name 'logs'; produce [\"hdfs://nn/logs/#{_date_}\"]; commands 'a' }\n"}},
+        "$shared = 'x'\nsh { name 'logs'; produce [\"hdfs://nn/logs/#{_date_}\"]; commands 'a' "
+        "}\n"}},
       {"b_report.pbc",
        {"load_macro 'words.rb'\n"
         "sh { name 'report'; require [\"users_#{_date_}\"]; commands \"echo #{WORD}\" }\n",

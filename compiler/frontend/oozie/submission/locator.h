@@ -65,8 +65,8 @@ class Locator {
   Claims claims_;
 };
 
-// The path is kept as far as it tells which file is meant, with `?` for the user's name and for each token. One that
-// changes from run to run gives nothing.
+// The path is kept as far as it tells which file is meant, with `?` for the user's name and for
+// each token. One that changes from run to run gives nothing.
 std::optional<std::string> path_for_search(const ir::Text& path);
 
 // A relative path has neither a scheme nor a leading slash.

@@ -21,7 +21,8 @@ bool ask_for_unfilled(const std::string& name, const Setting& setting, Configura
 // The result says whether the text has a name that Maven has yet to fill in.
 bool ask_for_maven_names(const xml::Text& text, ApplicationReader& reader);
 
-// The text cannot be used as it is. The result says whether it has a token, which is then the cause.
+// The text cannot be used as it is. The result says whether it has a token, which is then the
+// cause.
 bool ask_for_tokens(const EvaluatedText& text, ApplicationReader& reader);
 
 // Oozie passes the text on as it is, so a token in it may be meant for the program.

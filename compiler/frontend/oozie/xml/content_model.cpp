@@ -128,8 +128,8 @@ const std::vector<std::string>& element_names() {
       for (const Version& version : versions) {
         for (const Slot& slot : version.model.children) {
           for (const std::string_view name : slot.names) {
- names.emplace(name);
-}
+            names.emplace(name);
+          }
         }
       }
     }

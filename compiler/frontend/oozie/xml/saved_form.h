@@ -1,6 +1,6 @@
 // Oozie reads an application or a file of datasets as UTF-8, whatever it declares, and replaces the
-// bytes that are not. A `<configuration>` goes to an XML parser as bytes, so its declaration and its
-// byte-order mark count.
+// bytes that are not. A `<configuration>` goes to an XML parser as bytes, so its declaration and
+// its byte-order mark count.
 
 #pragma once
 
