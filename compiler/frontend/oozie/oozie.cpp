@@ -182,7 +182,11 @@ class ProjectCompiler {
       const std::string& name = jobs_[index]->workflow_name;
       const std::string file = jobs_[index]->submission.name_of_file();
 
-      places_[index].push_back({name.empty() ? file : counts[name] > 1 ? name + ":" + file : name});
+      if (name.empty()) {
+        places_[index].push_back({file});
+      } else {
+        places_[index].push_back({counts[name] > 1 ? fmt::format("{}:{}", name, file) : name});
+      }
     }
   }
 

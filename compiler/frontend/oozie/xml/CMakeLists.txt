@@ -1,9 +1,11 @@
 pwc_library(pwc_oozie_xml
   SOURCES
     content_model.cpp
+    corrections.cpp
     document.cpp
     element.cpp
     malformed.cpp
+    omissions.cpp
     parse.cpp
     saved_form.cpp
     schemas.cpp

@@ -37,7 +37,7 @@ class Documents {
   Documents(const templates::Templates& templates, const project::Settings& settings)
       : templates_(templates), settings_(settings) {}
 
-  const Document& parsed(const source::Files& files, source::FileId file);
+  const Document& parsed(const source::Files& files, source::FileId id);
 
  private:
   const templates::Templates& templates_;

@@ -6,29 +6,19 @@
 #include <set>
 #include <utility>
 
-#include <absl/strings/ascii.h>
-#include <absl/strings/match.h>
-#include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 
 #include "compiler/frontend/oozie/rules/rules.h"
 #include "compiler/frontend/oozie/templates/tokens.h"
 #include "compiler/frontend/oozie/xml/content_model.h"
-#include "runtime/support/near_match.h"
+#include "compiler/frontend/oozie/xml/corrections.h"
+#include "compiler/frontend/oozie/xml/omissions.h"
 #include "runtime/support/text.h"
 
 namespace pwc::frontend::oozie::xml {
 namespace {
 
 namespace rules = diagnostics::rules;
-
-// An element is paired with what its schema says of it.
-struct CheckedElement {
-  Element& element;
-  std::string_view parent;
-  Dialect dialect;
-  const ContentModel& model;
-};
 
 bool is_identifier(std::string_view text, const Dialect& dialect) {
   const auto is_part = [](unsigned char c) { return std::isalnum(c) != 0 || c == '-' || c == '_'; };
@@ -109,38 +99,6 @@ Dialect newest_of(const Schema& schema) {
   return {&schema, Dialect{&schema}.all_versions().back()};
 }
 
-std::string letters_in(std::string_view name) {
-  return absl::AsciiStrToLower(absl::StrReplaceAll(std::string(name), {{"-", ""}, {"_", ""}}));
-}
-
-// The name is written once in each of the `places`. If it is a slip for one of the candidates, it
-// becomes that.
-bool correct(diagnostics::Diagnostic& found, std::string& name,
-             const std::vector<std::string>& candidates,
-             std::initializer_list<source::Location> places) {
-  const auto alike = std::ranges::find(candidates, letters_in(name), letters_in);
-  const std::optional<std::string> meant =
-      alike != candidates.end() ? *alike : support::near_match(name, candidates);
-  if (!meant || meant->starts_with('#')) {
-    return false;
-  }
-
-  found.suggest(
-      name, *meant,
-      alike != candidates.end() ? diagnostics::Safety::Safe : diagnostics::Safety::Unsafe);
-  for (diagnostics::Fix& fix : found.fixes) {
-    fix.edits.clear();
-    for (const source::Location place : places) {
-      if (place.has_place()) {
-        fix.edits.push_back({place, name, *meant});
-      }
-    }
-  }
-
-  name = *meant;
-  return true;
-}
-
 void move_to_namespace(Element& element, std::string_view space) {
   for (Element& child : element.children) {
     if (child.space == element.space) {
@@ -148,138 +106,6 @@ void move_to_namespace(Element& element, std::string_view space) {
     }
   }
   element.space = space;
-}
-
-// Nothing else in a workflow depends on such an element, so the rest is checked without it.
-bool can_do_without(const CheckedElement& checked, const Element& child) {
-  const std::string_view family = checked.dialect.schema->family;
-  return family != "coordinator" && family != "bundle" && checked.element.name != "sub-workflow" &&
-         child.children.empty() && child.attributes.empty();
-}
-
-// The rest of an application can be checked without such a child.
-bool can_lack(const CheckedElement& checked, const Slot& slot) {
-  const std::string_view parent = checked.element.name;
-  const std::string_view child = slot.names.front();
-  const std::string_view family = checked.dialect.schema->family;
-
-  if (parent == "configuration" || parent == "parameters") {
-    return true;
-  }
-  if (family == "coordinator" || family == "bundle") {
-    return false;
-  }
-
-  // The other checks of such an action would take the part for an empty one, and report that.
-  if (child == "jar" || child == "command") {
-    return false;
-  }
-
-  // The element of an action that has a namespace of its own is checked as a root.
-  const bool is_of_work = checked.parent == "action"
-                              ? parent != "sub-workflow"
-                              : checked.parent.empty() && family.ends_with("-action");
-  return is_of_work || parent == "kill" || child == "start" || child == "end" || child == "ok" ||
-         child == "error" || child == "default" || child == "value";
-}
-
-bool is_node_name(const CheckedElement& checked, std::string_view attribute) {
-  return checked.parent == "workflow-app" && attribute == "name";
-}
-
-// The graph of a workflow guesses at a node's name or a transition that is lacking.
-bool can_be_guessed(const CheckedElement& checked, std::string_view attribute) {
-  return checked.dialect.schema->family == "workflow" &&
-         (attribute == "to" || attribute == "start" || is_node_name(checked, attribute));
-}
-
-void supply_start(Element& workflow) {
-  const source::Location place = workflow.location;
-  workflow.children.insert(
-      workflow.children.begin(),
-      {.name = "start", .space = workflow.space, .location = place, .extent = place});
-}
-
-void add_targets(const Element& element, std::set<std::string>& targets) {
-  if (element.has_attribute("to")) {
-    targets.insert(element.attribute("to").value);
-  }
-  for (const Element& child : element.children) {
-    add_targets(child, targets);
-  }
-}
-
-// The end gets the name that transitions have for it. The result is false if that is not plain.
-bool supply_end(Element& workflow) {
-  std::set<std::string> names;
-  add_targets(workflow, names);
-  for (const Element& node : workflow.children) {
-    names.erase(node.attribute("name").value);
-  }
-
-  if (names.size() > 1) {
-    std::erase_if(names, [](const std::string& name) {
-      return !absl::StrContains(absl::AsciiStrToLower(name), "end");
-    });
-  }
-  if (names.size() != 1) {
-    return false;
-  }
-
-  const source::Location place = workflow.end_tag;
-  workflow.children.push_back({.name = "end",
-                               .space = workflow.space,
-                               .location = place,
-                               .extent = place,
-                               .attributes = {{"name", {*names.begin(), place}}}});
-  return true;
-}
-
-// The children are put in this order. Each takes along the comments and blanks before it.
-diagnostics::Fix reordering(const Element& element, const std::vector<std::size_t>& order,
-                            const source::File& file) {
-  const std::vector<Element>& children = element.children;
-  const std::string_view text = file.text;
-
-  const auto start_of = [&](std::size_t index) {
-    if (index > 0) {
-      return children[index - 1].extent.end;
-    }
-
-    // The start tag ends with the first `>` after its last attribute.
-    const std::size_t from = element.attributes.empty()
-                                 ? element.location.end
-                                 : element.attributes.back().text.location.end;
-    return std::min(static_cast<std::uint32_t>(text.find('>', from) + 1), children[0].extent.begin);
-  };
-  const auto part = [&](std::uint32_t begin, std::uint32_t end) {
-    return text.substr(begin, std::max(begin, end) - begin);
-  };
-
-  std::size_t first = 0;
-  std::size_t last = order.size() - 1;
-  while (order[first] == first) {
-    ++first;
-  }
-  while (order[last] == last) {
-    --last;
-  }
-
-  source::Edit edit{{file.id, start_of(first), children[last].extent.end}};
-  edit.original = part(edit.location.begin, edit.location.end);
-  for (std::size_t index = first; index <= last; ++index) {
-    edit.replacement += part(start_of(order[index]), children[order[index]].extent.end);
-  }
-
-  // Children that a build has put in are not written one after the other.
-  if (edit.replacement.size() != edit.original.size()) {
-    return {};
-  }
-
-  // The commands of a `<prepare>` run in the order in which they stand.
-  return {"put the elements in order",
-          {std::move(edit)},
-          element.name == "prepare" ? diagnostics::Safety::Unsafe : diagnostics::Safety::Safe};
 }
 
 class Validator {
@@ -381,12 +207,11 @@ class Validator {
     for (Element& child : element.children) {
       if (child.space != element.space) {
         check_root(child, nullptr);
-      } else if (find_slot(checked.model.children, child.name)) {
+      } else if (find_slot(checked.model.children, child.name) ||
+                 is_loose_dataset(element, child.name)) {
         check(child, element.name, dialect);
       } else if (const auto later = later_dialect(checked, child.name, &ContentModel::children)) {
         check(child, element.name, *later);
-      } else if (is_loose_dataset(element, child.name)) {
-        check(child, element.name, dialect);
       }
     }
   }
@@ -627,6 +452,7 @@ class Validator {
     }
 
     std::vector<std::string> names;
+    names.reserve(lacking.size());
     for (const Slot* slot : lacking) {
       names.push_back(fmt::format("`<{}>`", fmt::join(slot->names, ">` or `<")));
     }
