@@ -44,9 +44,9 @@ Context::Context(const ir::Program& program, const project::Project& project,
           graph, [&](dependencies::Use need) { return may_preexist(program, need); })),
       missing_products(program.missing_jobs().products) {}
 
-bool Context::may_be_made_elsewhere(const dependencies::Demand& demand) const {
+bool Context::may_be_among(const MissingNames& products, const dependencies::Demand& demand) const {
   const auto is_missing = [&](plan::TextId text) {
-    return missing_products.may_include(plan::skeleton_of(plan.expressions, text));
+    return products.may_include(plan::skeleton_of(plan.expressions, text));
   };
   return !program.is_complete() &&
          (is_missing(demand.written) || is_missing(demand.series.entry.text));

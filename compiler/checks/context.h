@@ -39,7 +39,11 @@ struct Context {
 
   // A job that a mistake keeps out of the program may make what is needed. Any finding about who
   // makes it, or when, is then held back.
-  bool may_be_made_elsewhere(const dependencies::Demand& demand) const;
+  bool may_be_made_elsewhere(const dependencies::Demand& demand) const {
+    return may_be_among(missing_products, demand);
+  }
+
+  bool may_be_among(const MissingNames& products, const dependencies::Demand& demand) const;
 
   source::Location place_of_need(dependencies::Use use) const;
   source::Location place_of_product(dependencies::Use use) const;

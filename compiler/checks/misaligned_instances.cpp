@@ -92,7 +92,8 @@ void report_misaligned(const Context& context, const Mistake& mistake,
 }  // namespace
 
 void check_misaligned_instances(const Context& context, diagnostics::Diagnostics& out) {
-  for (const Mistake& mistake : find_unmet_needs(context, Consumers::Coordinators)) {
+  for (const Mistake& mistake :
+       find_unmet_needs(context, Consumers::Coordinators, context.missing_products)) {
     report_misaligned(context, mistake, out);
   }
 }

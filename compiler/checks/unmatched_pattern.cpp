@@ -140,7 +140,8 @@ void check_awaited_patterns(const Context& context, diagnostics::Diagnostics& ou
       unmatched.push_back(index);
     }
   }
-  if (unmatched.empty() || !find_unmet_needs(context, Consumers::Batches).empty() ||
+  if (unmatched.empty() ||
+      !find_unmet_needs(context, Consumers::Batches, context.missing_products).empty() ||
       project::leaves_out_jobs(context.project, context.files)) {
     return;
   }

@@ -29,7 +29,8 @@ std::shared_ptr<const time::DaySet> days_of(const std::vector<plan::Moment>& mom
 
 class UnmetFinder {
  public:
-  explicit UnmetFinder(const Context& context) : context_(context) {}
+  UnmetFinder(const Context& context, const MissingNames& missing)
+      : context_(context), missing_(missing) {}
 
   std::optional<Unmet> examine(const Demand& demand) {
     const plan::Plan& plan = context_.plan;
@@ -37,7 +38,7 @@ class UnmetFinder {
     const std::vector<plan::Moment>& misses = demand.match->misses;
 
     // A pattern that matches the skeleton has a `*` over each of its holes.
-    if (misses.empty() || context_.may_be_made_elsewhere(demand) ||
+    if (misses.empty() || context_.may_be_among(missing_, demand) ||
         plan::comes_from_outside(plan, plan::skeleton_of(plan.expressions, text))) {
       return std::nullopt;
     }
@@ -66,6 +67,7 @@ class UnmetFinder {
 
  private:
   const Context& context_;
+  const MissingNames& missing_;
   std::map<const dependencies::Match*, std::shared_ptr<const time::DaySet>> days_;
 };
 
@@ -151,8 +153,9 @@ std::vector<Mistake> gather_mistakes(const Context& context, const std::vector<U
 
 }  // namespace
 
-std::vector<Mistake> find_unmet_needs(const Context& context, Consumers consumers) {
-  UnmetFinder finder(context);
+std::vector<Mistake> find_unmet_needs(const Context& context, Consumers consumers,
+                                      const MissingNames& missing) {
+  UnmetFinder finder(context, missing);
   std::vector<Unmet> all;
 
   for (const Demand& demand : context.graph.demands()) {

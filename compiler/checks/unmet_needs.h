@@ -29,8 +29,9 @@ using Mistake = std::vector<Unmet>;
 
 enum class Consumers { Batches, Coordinators };
 
-// External and awaited products are left out, as are those that a missing job may make.
-std::vector<Mistake> find_unmet_needs(const Context& context, Consumers consumers);
+// External and awaited products are left out, as are those that may be among the missing ones.
+std::vector<Mistake> find_unmet_needs(const Context& context, Consumers consumers,
+                                      const MissingNames& missing);
 
 // The name is the one that is missed at `example`.
 std::string example_name(const Context& context, const Unmet& unmet);

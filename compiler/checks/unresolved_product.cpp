@@ -267,8 +267,8 @@ void suggest_product(const Context& context, const Mistake& mistake, SimilarProd
   suggest_name(context, mistake, *near, finding);
 }
 
-void report_unresolved(const Context& context, const Mistake& mistake, SimilarProducts& similar,
-                       diagnostics::Diagnostics& out) {
+Diagnostic& report_unresolved(const Context& context, const Mistake& mistake,
+                              SimilarProducts& similar, diagnostics::Diagnostics& out) {
   const Unmet& first = mistake.front();
   Diagnostic& finding =
       out.report(diagnostics::rules::unresolved_product, context.place_of_need(first.user),
@@ -291,19 +291,41 @@ void report_unresolved(const Context& context, const Mistake& mistake, SimilarPr
   } else if (!explain_padding(context, mistake, similar, finding)) {
     suggest_product(context, mistake, similar, finding);
   }
+  return finding;
+}
+
+// A slip leaves a product of nearly that name which nothing requires.
+bool looks_misspelt(const Context& context, const Demand& demand, SimilarProducts& similar) {
+  const plan::Expressions& expressions = context.plan.expressions;
+  const std::optional<SimilarProducts::Similar> near = similar.nearest(demand);
+
+  return near && !near->is_needed &&
+         stem_of(expressions, near->supply->series.entry.text) !=
+             stem_of(expressions, demand.series.entry.text);
 }
 
 }  // namespace
 
 void check_unresolved_product(const Context& context, diagnostics::Diagnostics& out) {
-  const std::vector<Mistake> mistakes = find_unmet_needs(context, Consumers::Batches);
+  // Code that cannot be loaded may make anything, but it must not hide what looks like a slip.
+  std::set<std::string> missing = context.program.missing_jobs().products;
+  const bool may_be_anything = missing.erase("*") > 0;
+
+  const std::vector<Mistake> mistakes =
+      find_unmet_needs(context, Consumers::Batches, MissingNames(missing));
   if (mistakes.empty()) {
     return;
   }
 
   SimilarProducts similar(context);
   for (const Mistake& mistake : mistakes) {
-    report_unresolved(context, mistake, similar, out);
+    if (!may_be_anything) {
+      report_unresolved(context, mistake, similar, out);
+    } else if (looks_misspelt(context, *mistake.front().demand, similar)) {
+      report_unresolved(context, mistake, similar, out)
+          .note("this is only a warning, since code that pwc could not read may make it")
+          .severity = diagnostics::Severity::Warning;
+    }
   }
 }
 
