@@ -152,9 +152,9 @@ void Document::close() {
   unfinished.pop_back();
 }
 
-void Document::add_slip(std::size_t node, Slip slip) {
+void Document::add_slip(std::size_t node, const Slip& slip) {
   if (slips.size() < most_slips) {
-    slips.try_emplace(node, std::move(slip));
+    slips.try_emplace(node, slip);
   }
 }
 

@@ -91,7 +91,7 @@ struct Document {
   void close();
 
   // Only the first few are kept.
-  void add_slip(std::size_t node, Slip slip);
+  void add_slip(std::size_t node, const Slip& slip);
 
   // This finds the repeated keys and the secrets.
   void examine(const secrets::Names& names);

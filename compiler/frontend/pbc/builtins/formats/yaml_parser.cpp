@@ -47,7 +47,7 @@ Node refused_tag(std::string_view name) {
   return {Kind::Refused, fmt::format("pwc does not have YAML's tag `!{}`", name)};
 }
 
-Node as_float(Node node) {
+Node as_float(const Node& node) {
   if (node.kind == Kind::Integer) {
     return {Kind::Float, node.text, std::bit_cast<std::int64_t>(static_cast<double>(node.number))};
   }
@@ -181,7 +181,7 @@ class Parser {
     }
 
     Node node = text_.has_mark(text) ? Node{Kind::Untyped, text} : typed_scalar(text);
-    return tag == "float" ? as_float(std::move(node)) : node;
+    return tag == "float" ? as_float(node) : node;
   }
 
   // The event is that of the last node.
