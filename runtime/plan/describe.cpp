@@ -4,8 +4,6 @@
 #include <span>
 #include <string_view>
 
-#include <fmt/core.h>
-
 #include "runtime/el/calls.h"
 
 namespace pwc::plan {
@@ -193,7 +191,7 @@ std::string describe_digits_briefly(const Expressions& expressions, const Digits
                                     {Op::Weekday, "weekday"}}) {
     if (node.op == field) {
       const std::string day = in_plain_words(expressions, node.left).value_or("another day");
-      return is_of_time || day == "date" ? name : fmt::format("{} of {}", name, day);
+      return is_of_time || day == "date" ? name : (name + " of ").append(day);
     }
   }
 
