@@ -42,12 +42,18 @@ bool is_grave_lint(const Diagnostic& found) {
   return found.severity != Severity::Note && found.rule->kind == Kind::Lint;
 }
 
+bool has_settings_file(const source::Files& files) {
+  return std::ranges::any_of(files.all(),
+                             [](const auto& file) { return file->path.extension() == ".toml"; });
+}
+
 class Report {
  public:
   Report(Findings findings, const source::Files& files, TextStyle style)
       : findings_(findings),
         printer_(files, style),
         style_(style),
+        has_settings_(has_settings_file(files)),
         is_long_(!style_.is_verbose &&
                  std::ssize(findings) - count(Severity::Note) > most_in_short_report) {
     for (const Diagnostic& found : findings) {
@@ -122,7 +128,8 @@ class Report {
       text_ += printer_.help(
           fmt::format("`pwc check --fix` mends {}", support::counted(fixable, "finding")));
     }
-    if (std::ranges::count_if(findings_, asks_for_setting) >= std::ptrdiff_t{least_folded}) {
+    if (!has_settings_ &&
+        std::ranges::count_if(findings_, asks_for_setting) >= std::ptrdiff_t{least_folded}) {
       text_ +=
           printer_.help("`pwc init` writes a first pwc.toml, with the settings that these ask for");
     }
@@ -146,6 +153,7 @@ class Report {
   Findings findings_;
   TextPrinter printer_;
   TextStyle style_;
+  bool has_settings_;
   bool is_long_;
   Groups groups_;
   std::string text_;
