@@ -88,10 +88,10 @@ next runs:
             {**PROJECT, "a.pbc": job("a", f"produce {url}"), "b.pbc": job("b", "require ['']")}
         )
 
-        self.assertIn(
-            "produces ftp://etl:***@files/{date}\n  = ftp://etl:***@files/2090-01-01",
-            self.hover("a.pbc", "f|tp:"),
-        )
+        shown = self.hover("a.pbc", "f|tp:")
+        self.assertIn("= ftp://etl:***@files/2090-01-01", shown)
+        self.assertNotIn("pa55word", shown)
+
         offered = str(self.ask("completion", "b.pbc", "['|']"))
         self.assertIn("sales_", offered)
         self.assertNotIn("pa55word", offered)
