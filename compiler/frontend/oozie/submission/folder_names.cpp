@@ -19,7 +19,7 @@ constexpr auto words_for_kinds = std::to_array<std::string_view>(
      "coord", "coordinator", "deploy", "deployment", "env",      "etc",
      "etl",   "flow",        "job",    "main",       "oozie",    "pipeline",
      "prop",  "properties",  "src",    "resource",   "schedule", "setting",
-     "timer", "wf",          "xml",    "workflow"});
+     "timer", "wf",          "xml",    "workflow",   "hdfs"});
 
 std::set<std::string> words_in_names(std::string_view names) {
   const std::string lower = absl::AsciiStrToLower(std::string(names));

@@ -588,6 +588,11 @@ LAYOUTS = {
             "sales/job.properties sales/coordinator.xml sales/mail/workflow.xml",
         ],
     ),
+    "what is copied to the cluster has a folder of its own": Layout(
+        starts_beside("sales", "[/apps/sales]", "[/apps/sales]")
+        | {"sales/hdfs/workflow.xml": workflow()},
+        ["sales/job.properties sales/coordinator.xml sales/hdfs/workflow.xml"],
+    ),
     "a part of a job is not taken for its workflow": Layout(
         starts_beside("sales", "[/apps/sales]", "[/apps/sales]")
         | {"sales/mail/workflow.xml": workflow()},
