@@ -674,7 +674,7 @@ OOZIES_WORDS = {
     "pwc",
     "toml",
 }
-WORDS_FOR_KINDS = {"app", "apps", "conf", "coord", "etl", "flows", "timers", "wf"}
+WORDS_FOR_KINDS = {"app", "apps", "conf", "coord", "etl", "flows", "hdfs", "timers", "wf"}
 
 
 def reverse_order(path):
