@@ -26,6 +26,7 @@ pwc_library(pwc_oozie_submission
     source_map.cpp
     submission.cpp
     symbols.cpp
+    text_scope.cpp
     unfilled.cpp
     value_findings.cpp
   USES pwc_frontend pwc_oozie_el pwc_oozie_xml pwc_project pwc_secrets)

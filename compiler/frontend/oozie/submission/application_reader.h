@@ -102,9 +102,6 @@ class ApplicationReader {
   diagnostics::Diagnostic unseen_;
 };
 
-// Workflows have constants such as `GB`.
-bool is_workflow_constant(std::string_view name);
-
 // The place is that of the whole text when escapes or comments hide the part.
 source::Location locate_in(const xml::Text& text, el::Range range, const source::Files& files);
 

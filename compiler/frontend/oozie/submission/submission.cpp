@@ -13,6 +13,7 @@
 #include "compiler/frontend/oozie/submission/no_break_space.h"
 #include "compiler/frontend/oozie/submission/secrets.h"
 #include "compiler/frontend/oozie/submission/symbols.h"
+#include "compiler/frontend/oozie/submission/text_scope.h"
 #include "compiler/frontend/oozie/submission/unfilled.h"
 #include "compiler/frontend/oozie/templates/tokens.h"
 #include "runtime/support/text.h"

@@ -7,6 +7,7 @@
 
 #include "compiler/frontend/oozie/rules/rules.h"
 #include "compiler/frontend/oozie/submission/server.h"
+#include "compiler/frontend/oozie/submission/text_scope.h"
 
 namespace pwc::frontend::oozie {
 namespace {
